@@ -1,0 +1,32 @@
+# Language, warnings and caching, shared by every target.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# Assertions stay on in the default build: a broken invariant must stop a fold.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  add_compile_options(-O1)
+endif()
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE_PROGRAM}")
+endif()
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(CLFOLD_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(CLFOLD_SANITIZE)
+  add_compile_options(-fsanitize=${CLFOLD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${CLFOLD_SANITIZE})
+endif()
+
+# clfold_library(<Part> <sources>...) makes the static library clfold<Part>.
+function(clfold_library part)
+  add_library(clfold${part} STATIC ${ARGN})
+  target_include_directories(clfold${part} PUBLIC "${PROJECT_SOURCE_DIR}/include")
+  target_compile_definitions(clfold${part} PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
+endfunction()
