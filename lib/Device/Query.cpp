@@ -1,0 +1,72 @@
+#include "Query.h"
+
+namespace clfold {
+namespace {
+
+/// Oclgrind claims every type at once. CPU comes first, so that it never passes for a GPU.
+std::string typeName(cl_device_type type) {
+  if (type & CL_DEVICE_TYPE_CPU)
+    return "cpu";
+  if (type & CL_DEVICE_TYPE_GPU)
+    return "gpu";
+  return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "other";
+}
+
+} // namespace
+
+std::vector<cl_device_id> findDevices() {
+  cl_uint count = 0;
+  if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0)
+    return {};
+  std::vector<cl_platform_id> platforms(count);
+  check(clGetPlatformIDs(count, platforms.data(), nullptr), "listing the platforms");
+  std::vector<cl_device_id> devices;
+  for (cl_platform_id platform : platforms) {
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || !count)
+      continue;
+    size_t start = devices.size();
+    devices.resize(start + count);
+    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, &devices[start], nullptr),
+          "listing the devices");
+  }
+  return devices;
+}
+
+DeviceInfo describeDevice(cl_device_id device) {
+  auto text = [&](cl_device_info key) { return queryString(clGetDeviceInfo, device, key); };
+  cl_platform_id platform = nullptr;
+  check(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id),
+                        static_cast<void *>(&platform), nullptr),
+        "finding the device's platform");
+  auto itemSizes = queryArray<size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+
+  DeviceInfo info;
+  info.name = text(CL_DEVICE_NAME);
+  info.type = typeName(queryValue<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE));
+  info.platform = queryString(clGetPlatformInfo, platform, CL_PLATFORM_NAME);
+  info.platformVersion = queryString(clGetPlatformInfo, platform, CL_PLATFORM_VERSION);
+  info.version = text(CL_DEVICE_VERSION);
+  info.languageVersion =
+      implements(info, "1.1") ? text(CL_DEVICE_OPENCL_C_VERSION) : "OpenCL C 1.0";
+  info.driverVersion = text(CL_DRIVER_VERSION);
+  info.maxWorkGroupSize =
+      queryValue<size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  info.maxWorkItemSizes.assign(itemSizes.begin(), itemSizes.end());
+  info.localMemoryBytes = queryValue<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE);
+  info.maxBufferBytes = queryValue<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  info.computeUnits = queryValue<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS);
+  info.addressBits = queryValue<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS);
+  info.hasImages = queryValue<cl_bool>(clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT);
+  info.extensions = splitNames(text(CL_DEVICE_EXTENSIONS), ' ');
+  if (implements(info, "3.0"))
+    for (const cl_name_version &feature :
+         queryArray<cl_name_version>(clGetDeviceInfo, device, CL_DEVICE_OPENCL_C_FEATURES))
+      info.features.emplace_back(feature.name);
+  return info;
+}
+
+bool implements(const DeviceInfo &device, const std::string &version) {
+  return device.version >= "OpenCL " + version;
+}
+
+} // namespace clfold

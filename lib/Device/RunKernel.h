@@ -1,0 +1,13 @@
+// Launches a kernel, times it and reads its buffers back.
+#pragma once
+
+#include "Program.h"
+
+namespace clfold {
+
+/// A kernel with a reqd_work_group_size runs as many groups as `launch` has, at that size.
+/// So one launch serves both a kernel and its folded form.
+LaunchResponse runKernel(const OpenDevice &device, const Program &program,
+                         const KernelLaunch &launch, uint64_t runs);
+
+} // namespace clfold

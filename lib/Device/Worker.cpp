@@ -1,0 +1,85 @@
+#include "clfold/Device/Worker.h"
+
+#include "Query.h"
+#include "RunKernel.h"
+#include "clfold/Device/Selection.h"
+
+#include <algorithm>
+#include <list>
+
+namespace clfold {
+
+/// The selected device, and the programs that were last built for it.
+class Worker::Connection {
+public:
+  explicit Connection(const std::string &selector) {
+    std::vector<cl_device_id> ids = findDevices();
+    for (cl_device_id id : ids)
+      found.devices.push_back(describeDevice(id));
+    found.selected = selectDevice(found.devices, selector);
+    device.id = ids[found.selected];
+    device.info = found.devices[found.selected];
+  }
+
+  Response answer(const QueryRequest &) const { return found; }
+
+  Response answer(const BuildRequest &request) {
+    const Program &program = build(request.program);
+    BuildResponse response{program.log(), {}};
+    for (const std::string &name : program.kernelNames())
+      response.kernels.push_back(describeKernel(program.createKernel(name).get(), device.id));
+    return response;
+  }
+
+  Response answer(const LaunchRequest &request) {
+    return runKernel(device, build(request.program), request.launch, request.runs);
+  }
+
+private:
+  /// Enough to time several variants in turn without building any twice.
+  static constexpr size_t keptPrograms = 16;
+
+  /// Waits for the first build, so that a query works even if the device is busy or broken.
+  void open() {
+    device.context = createOwned("creating a context", clCreateContext, nullptr, 1, &device.id,
+                                 nullptr, nullptr);
+    device.queue = createOwned("creating a queue", clCreateCommandQueue, device.context.get(),
+                               device.id, CL_QUEUE_PROFILING_ENABLE);
+  }
+
+  const Program &build(const ProgramSource &source) {
+    if (!device.queue)
+      open();
+    auto kept = std::find_if(programs.begin(), programs.end(),
+                             [&](const Program &program) { return program.source() == source; });
+    if (kept != programs.end())
+      programs.splice(programs.begin(), programs, kept);
+    else
+      programs.emplace_front(device, source);
+    if (programs.size() > keptPrograms)
+      programs.pop_back();
+    return programs.front();
+  }
+
+  QueryResponse found;
+  OpenDevice device;
+  std::list<Program> programs; ///< The last one used comes first.
+};
+
+Worker::Worker(std::string selector) : selector(std::move(selector)) {}
+
+Worker::~Worker() = default;
+
+Response Worker::answer(const Request &request) {
+  try {
+    if (!connection)
+      connection = std::make_unique<Connection>(selector);
+    return std::visit([&](const auto &kind) { return connection->answer(kind); }, request);
+  } catch (const DriverError &error) {
+    return ErrorResponse{error.what(), statusName(error.status)};
+  } catch (const LaunchError &error) {
+    return ErrorResponse{error.what(), ""};
+  }
+}
+
+} // namespace clfold

@@ -1,0 +1,126 @@
+#include "clfold/Launch/JsonValue.h"
+
+#include "clfold/Launch/KernelLaunch.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace clfold {
+namespace {
+
+std::string listWords(std::initializer_list<std::string_view> words) {
+  std::string text;
+  for (std::string_view word : words)
+    text.append(text.empty() ? "\"" : ", \"").append(word).append("\"");
+  return text;
+}
+
+bool contains(std::initializer_list<std::string_view> words, std::string_view word) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+} // namespace
+
+struct JsonValue::Document {
+  nlohmann::json root;
+  std::string origin;
+};
+
+JsonValue::JsonValue(std::shared_ptr<const Document> document, const nlohmann::json &node,
+                     std::string path)
+    : document(std::move(document)), node(&node), path(std::move(path)) {}
+
+JsonValue JsonValue::parse(std::string_view text, const std::string &origin) {
+  try {
+    auto document = std::make_shared<const Document>(Document{nlohmann::json::parse(text), origin});
+    return {document, document->root, ""};
+  } catch (const nlohmann::json::exception &error) {
+    std::string_view reason = error.what();
+    reason.remove_prefix(reason.find(' ') + 1); // The library's own "[json.exception...]" tag.
+    throw LaunchError(origin + ": not valid JSON: " + std::string(reason));
+  }
+}
+
+void JsonValue::allowKeys(std::initializer_list<std::string_view> keys) const {
+  if (!node->is_object())
+    failExpecting("an object");
+  for (const auto &member : node->items())
+    if (!contains(keys, member.key()))
+      fail("unknown key \"" + member.key() + "\"; the keys here are " + listWords(keys));
+}
+
+void JsonValue::requireVersion(uint64_t supported) const {
+  if (uint64_t version = at("version").unsignedInteger(); version != supported)
+    fail("unknown version " + std::to_string(version) + "; this program reads version " +
+         std::to_string(supported));
+}
+
+std::optional<JsonValue> JsonValue::find(const std::string &key) const {
+  if (!node->is_object())
+    failExpecting("an object");
+  auto member = node->find(key);
+  if (member == node->end())
+    return std::nullopt;
+  return JsonValue(document, *member, path.empty() ? key : path + "." + key);
+}
+
+JsonValue JsonValue::at(const std::string &key) const {
+  if (std::optional<JsonValue> member = find(key))
+    return *member;
+  fail("the key \"" + key + "\" is missing");
+}
+
+bool JsonValue::isArray() const { return node->is_array(); }
+
+std::vector<JsonValue> JsonValue::elements() const {
+  if (!isArray())
+    failExpecting("an array");
+  std::vector<JsonValue> result;
+  for (const nlohmann::json &element : *node)
+    result.push_back({document, element, path + "[" + std::to_string(result.size()) + "]"});
+  return result;
+}
+
+std::string JsonValue::string() const {
+  if (!node->is_string())
+    failExpecting("a string");
+  return node->get<std::string>();
+}
+
+std::string JsonValue::oneOf(std::initializer_list<std::string_view> choices) const {
+  if (!node->is_string() || !contains(choices, string()))
+    failExpecting("one of " + listWords(choices));
+  return string();
+}
+
+uint64_t JsonValue::unsignedInteger(uint64_t least, uint64_t most) const {
+  if (!node->is_number_unsigned() || node->get<uint64_t>() < least || node->get<uint64_t>() > most)
+    failExpecting("an integer from " + std::to_string(least) + " to " + std::to_string(most));
+  return node->get<uint64_t>();
+}
+
+int64_t JsonValue::signedInteger(int64_t least, int64_t most) const {
+  bool isSigned = node->is_number_unsigned() ? std::in_range<int64_t>(node->get<uint64_t>())
+                                             : node->is_number_integer();
+  if (!isSigned || node->get<int64_t>() < least || node->get<int64_t>() > most)
+    failExpecting("an integer from " + std::to_string(least) + " to " + std::to_string(most));
+  return node->get<int64_t>();
+}
+
+double JsonValue::number() const {
+  if (!node->is_number())
+    failExpecting("a number");
+  return node->get<double>();
+}
+
+void JsonValue::fail(const std::string &message) const {
+  throw LaunchError(document->origin + ": " + (path.empty() ? "" : path + ": ") + message);
+}
+
+void JsonValue::failExpecting(const std::string &expected) const {
+  std::string found = node->is_structured() ? std::string("an ") + node->type_name() : node->dump();
+  fail("expected " + expected + ", but found " + found);
+}
+
+} // namespace clfold
