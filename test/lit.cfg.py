@@ -1,0 +1,60 @@
+"""Configures lit, which provides `config`. docs/testing.md lists what tests can use."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+source_dir = Path(config.clfold_source_dir)
+build_dir = Path(config.clfold_build_dir)
+support_dir = source_dir / "test" / "support"
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(support_dir))
+
+from drivers import UnavailableError, find_driver
+from lit_format import KernelTest
+
+config.name = "clfold"
+config.test_format = KernelTest()
+config.suffixes = [".cl", ".test"]
+config.excludes = ["Inputs", "support", "unit"]
+config.test_source_root = str(source_dir / "test")
+config.test_exec_root = str(build_dir / "test")
+
+if config.clfold_has_compiler:
+    config.available_features.add("clfold")
+for driver in ("pocl", "oclgrind"):
+    try:
+        find_driver(driver)
+        config.available_features.add(driver)
+    except UnavailableError:
+        lit_config.warning(f"{driver} is not installed, so the tests that need it are skipped")
+
+for variable in ("CLFOLD_TEST_DRIVERS", "HOME", "OCL_ICD_VENDORS", "RUSTICL_ENABLE"):
+    if variable in os.environ:
+        config.environment[variable] = os.environ[variable]
+config.environment["PATH"] = config.clfold_llvm_bin_dir + os.pathsep + os.environ["PATH"]
+config.environment["POCL_CACHE_DIR"] = str(build_dir / "test" / "pocl-cache")
+config.environment["PYTHONPATH"] = str(support_dir)
+config.environment["PYTHONPYCACHEPREFIX"] = str(build_dir / "test" / "python-cache")
+
+
+def substitute(name, *words):
+    # lit hands the replacement to re.sub, where a backslash is special.
+    config.substitutions.append((name, shlex.join(map(str, words)).replace("\\", "\\\\")))
+
+
+clfold = build_dir / "bin" / "clfold"
+clfold_device = build_dir / "bin" / "clfold-device"
+clang = Path(config.clfold_llvm_bin_dir) / "clang"
+tools = ["--clfold", clfold, "--clfold-device", clfold_device, "--clang", clang]
+
+# A name comes before any name that it starts with.
+substitute("%clfold-device", clfold_device)
+substitute("%clfold", clfold)
+substitute("%clang", clang)
+substitute("%compare", sys.executable, support_dir / "compare.py", *tools)
+substitute("%python", sys.executable)
+substitute("%exits", sys.executable, support_dir / "exits.py")
+substitute("%{build}", build_dir)
+substitute("%{examples}", source_dir / "examples")

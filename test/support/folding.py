@@ -1,0 +1,126 @@
+"""Folds a test kernel, and judges the fold by running it beside the original."""
+
+import math
+import re
+import shlex
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import buffers
+from kernel_case import Case
+from worker import Launch, Worker, WorkerError
+
+
+class CheckError(Exception):
+    """A tool failed, or a kernel did not do what it should."""
+
+
+class OriginalError(CheckError):
+    """The unfolded kernel or the driver is at fault, so nothing is known about clfold."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One way to fold. Without a limit, clfold gets no sizes at all."""
+
+    limit: int | None
+    layout: str | None = None
+
+    def __str__(self) -> str:
+        size = f"limit {self.limit}" if self.limit else "no limit"
+        return f"{size}, {self.layout}" if self.layout else size
+
+    def flags(self, case: Case) -> list[str]:
+        flags = ["--layout", self.layout] if self.layout else []
+        if not self.limit:
+            return flags
+        flags += ["--max-work-group-size", str(self.limit)]
+        if not case.has_required_size:
+            size = ",".join(map(str, case.local_size))
+            # The reference may hold what clfold refuses, so it is given no size.
+            names = [f"{each.kernel}=" for each in case.launches] if case.has_reference else [""]
+            for name in dict.fromkeys(names):
+                flags += ["--local-size", name + size]
+        if case.item_limits:
+            flags += ["--max-work-item-sizes", ",".join(map(str, case.item_limits))]
+        return flags
+
+
+def run_tool(command: Sequence[str], folder: Path, timeout: float, stdin: bytes = b"") -> bytes:
+    """Returns the standard output of a command that must succeed."""
+    try:
+        done = subprocess.run(
+            command, cwd=folder, input=stdin, capture_output=True, timeout=timeout, check=False
+        )
+    except (subprocess.TimeoutExpired, OSError) as error:
+        raise CheckError(str(error)) from None
+    if done.returncode != 0:
+        errors = done.stderr.decode(errors="replace").strip()
+        raise CheckError(f"`{shlex.join(command)}` ended with {done.returncode}:\n{errors}")
+    return done.stdout
+
+
+def fold(clfold: Path, path: Path, case: Case, flags: Sequence[str], timeout: float = 60) -> bytes:
+    """Returns what clfold makes of the file at `path`, which holds the source of `case`."""
+    command = [str(clfold.absolute()), str(path.absolute()), *flags, *case.options]
+    return run_tool(command, path.parent, timeout)
+
+
+def calls_popcount(clang: str, source: bytes, case: Case, folder: Path, timeout: float) -> bool:
+    """Asks Clang, since the text holds both the builtin and its fallback."""
+    command = [clang, "-x", "cl", "-target", "spir64", "-cl-std=CL1.2", "-O0", "-S", "-emit-llvm"]
+    module = run_tool([*command, *case.options, "-o", "-", "-"], folder, timeout, source)
+    functions = re.findall(rb"(?ms)^define [^@]*@(\w+)(.*?)^}", module)
+    return any(b"@_Z8popcount" in body for name, body in functions if name != b"reference")
+
+
+def run_in_turn(
+    worker: Worker, source: bytes, launches: Sequence[Launch], options: Sequence[str]
+) -> list[bytes]:
+    """Each kernel gets the buffers that the one before it left."""
+    contents = launches[0].buffers
+    for launch in launches:
+        contents = worker.launch(source, launch.with_buffers(contents), " ".join(options)).buffers
+    return contents
+
+
+def expected_buffers(worker: Worker, case: Case) -> list[bytes]:
+    """Runs the original or its reference, and checks that the results can prove something."""
+    launches, options = case.launches, case.options
+    if case.has_reference:
+        launches, options = (replace(launches[0], kernel="reference"),), (*options, "-DREFERENCE")
+    try:
+        results = run_in_turn(worker, case.source, launches, options)
+    except WorkerError as error:
+        raise OriginalError(str(error)) from error
+    if results == launches[0].buffers:
+        raise OriginalError("it writes nothing")
+    if buffers.guards(results) != buffers.guards(launches[0].buffers):
+        raise OriginalError("it writes guard words")
+    return results
+
+
+def check_fold(
+    worker: Worker, case: Case, folded: bytes, limit: int | None, expected: Sequence[bytes]
+) -> None:
+    """Raises CheckError unless `folded` fits the limits and computes the expected bits."""
+    try:
+        if limit:
+            _check_sizes(worker, case, folded, limit)
+        results = run_in_turn(worker, folded, case.launches, case.options)
+    except WorkerError as error:
+        raise CheckError(str(error)) from error
+    if difference := buffers.describe_difference(results, expected):
+        raise CheckError(difference)
+
+
+def _check_sizes(worker: Worker, case: Case, folded: bytes, limit: int) -> None:
+    kernels = worker.build(folded, " ".join(case.options))
+    for launch in case.launches:
+        if not (size := kernels.get(launch.kernel, {}).get("required_size")):
+            raise CheckError(f"no kernel '{launch.kernel}' has a reqd_work_group_size")
+        extents = zip(size, case.item_limits, strict=False)
+        if math.prod(size) > limit or any(extent > most for extent, most in extents):
+            raise CheckError(f"the size {size} of '{launch.kernel}' is over the limit")

@@ -1,0 +1,16 @@
+# One executable holds every unit test. It may link Clang, so it never links clfoldDevice.
+add_executable(clfold-unit-tests
+  LaunchFileTest.cpp
+  SelectionTest.cpp
+  WireTest.cpp
+)
+target_link_libraries(clfold-unit-tests PRIVATE clfoldLaunch clfoldWire GTest::gtest_main)
+
+if(CLFOLD_BUILD_COMPILER)
+  # Tests of the compiler.
+  target_sources(clfold-unit-tests PRIVATE
+  )
+  target_link_libraries(clfold-unit-tests PRIVATE clfoldFold)
+endif()
+
+add_test(NAME unit COMMAND clfold-unit-tests --gtest_brief=1)

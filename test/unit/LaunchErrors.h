@@ -1,0 +1,25 @@
+// Checks on the messages of launch errors.
+#pragma once
+
+#include "clfold/Launch/KernelLaunch.h"
+
+#include <gtest/gtest.h>
+
+#include <functional>
+
+namespace clfold {
+
+/// Whether `action` throws a LaunchError whose message holds `part`.
+inline testing::AssertionResult failsWith(const std::function<void()> &action,
+                                          const std::string &part) {
+  try {
+    action();
+  } catch (const LaunchError &error) {
+    if (std::string(error.what()).find(part) != std::string::npos)
+      return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "the message is: " << error.what();
+  }
+  return testing::AssertionFailure() << "nothing failed with: " << part;
+}
+
+} // namespace clfold
