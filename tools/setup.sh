@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Installs missing packages, and builds clfold into build/ (or $CLFOLD_BUILD_DIR).
+# Usage: tools/setup.sh [CMAKE_OPTION]...
+set -euo pipefail
+# shellcheck source=tools/common.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
+
+install_packages \
+  ccache clang-19 cmake ninja-build \
+  libclang-19-dev libclang-cpp19-dev llvm-19-dev nlohmann-json3-dev ocl-icd-opencl-dev \
+  libgtest-dev llvm-19-tools oclgrind pocl-opencl-icd python3
+
+# A folder that is already configured keeps its generator and compiler: CMake cannot change them.
+toolchain=()
+if [[ ! -f $build/CMakeCache.txt ]]; then
+  toolchain=(-G Ninja -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19)
+fi
+cmake -S "$root" -B "$build" "${toolchain[@]}" "$@"
+cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
