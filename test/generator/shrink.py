@@ -1,0 +1,67 @@
+"""Makes a failing kernel smaller, one edit of its tree at a time."""
+
+import copy
+import time
+from collections.abc import Callable
+
+from kernels import Kernel
+from syntax import Kind, Node, value
+
+
+def shrink(kernel: Kernel, still_fails: Callable[[Kernel], bool], seconds: float) -> Kernel:
+    """`still_fails` must also check validity: an edit may drop a declaration or a barrier."""
+    shrinker = _Shrinker(copy.deepcopy(kernel), still_fails, time.monotonic() + seconds)
+    # Statements first: each that goes takes its values with it.
+    for step in (shrinker.drop_statements, shrinker.simplify_values, shrinker.drop_statements):
+        before = ""
+        while before != (before := shrinker.kernel.source()):
+            for function in reversed(shrinker.kernel.used_functions()):
+                step(function)
+    return shrinker.kernel
+
+
+class _Shrinker:
+    def __init__(self, kernel: Kernel, fails: Callable[[Kernel], bool], deadline: float) -> None:
+        self.kernel = kernel
+        self._fails = fails
+        self._deadline = deadline
+        self._known = {kernel.source(): True}
+
+    def _holds(self) -> bool:
+        source = self.kernel.source()
+        if source not in self._known:
+            self._known[source] = time.monotonic() < self._deadline and self._fails(self.kernel)
+        return self._known[source]
+
+    def _splice(self, block: Node, start: int, end: int, replacement: list[Node]) -> bool:
+        old = block.statements
+        block.statements = [*old[:start], *replacement, *old[end:]]
+        if not (holds := self._holds()):
+            block.statements = old
+        return holds
+
+    def drop_statements(self, node: Node) -> None:
+        # From the end, so that uses go before their declarations.
+        width = len(node.statements)
+        while width:
+            for end in range(len(node.statements), 0, -width):
+                self._splice(node, max(end - width, 0), end, [])
+            width //= 2
+        for at in reversed(range(len(node.statements))):
+            for inner in node.statements[at].holes.values():
+                if inner.statements and self._splice(node, at, at + 1, inner.statements):
+                    break
+        for child in reversed([*node.holes.values(), *node.statements]):
+            self.drop_statements(child)
+
+    def simplify_values(self, node: Node) -> None:
+        for name, old in node.holes.items():
+            if old.kind is Kind.VALUE and old.template != "1u":
+                operands = [each for each in old.holes.values() if each.kind is Kind.VALUE]
+                for candidate in [value("1u"), *operands]:
+                    node.holes[name] = candidate
+                    if self._holds():
+                        break
+                    node.holes[name] = old
+        for child in [*node.holes.values(), *node.statements]:
+            self.simplify_values(child)
