@@ -1,0 +1,32 @@
+clfold_library(Fold
+  Code.cpp
+  Comments.cpp
+  Counters.cpp
+  Fold.cpp
+  FoldKernel.cpp
+  Gotos.cpp
+  GroupOperations.cpp
+  Header.cpp
+  Initialisers.cpp
+  Lift.cpp
+  LiftConditionals.cpp
+  LiftDeclarations.cpp
+  LiftExpressions.cpp
+  LiftGuards.cpp
+  LiftStatements.cpp
+  LiftTokens.cpp
+  Names.cpp
+  Pins.cpp
+  Place.cpp
+  Plan.cpp
+  Printer.cpp
+  Rewriter.cpp
+  Shape.cpp
+  Speller.cpp
+  Split.cpp
+  Tree.cpp
+  Uniformity.cpp
+  UnreadVariables.cpp
+  Variants.cpp
+  WorkItems.cpp)
+target_link_libraries(clfoldFold PUBLIC clfoldAnalysis)

@@ -1,0 +1,13 @@
+clfold_library(Frontend
+  BuildOptions.cpp
+  Diagnostic.cpp
+  Dialect.cpp
+  Encoding.cpp
+  ParsedUnit.cpp
+  Preprocessed.cpp
+  RawLexer.cpp
+  Recorder.cpp
+  TokenStream.cpp)
+target_link_libraries(clfoldFrontend PUBLIC clfoldClang)
+set_source_files_properties(Dialect.cpp PROPERTIES
+  COMPILE_DEFINITIONS CLFOLD_CLANG_HEADERS="${CLFOLD_CLANG_HEADERS}")

@@ -1,1 +1,1 @@
-clfold_library(Launch Size.cpp)
+clfold_library(Launch PhysicalSize.cpp Size.cpp)

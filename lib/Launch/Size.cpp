@@ -5,20 +5,16 @@
 namespace clfold {
 
 std::string Size::str(std::string_view separator) const {
-  unsigned used = dimensionCount;
-  while (used > 1 && extents[used - 1] == 1)
-    --used;
   std::string text = std::to_string(extents[0]);
-  for (unsigned d = 1; d < used; ++d)
+  for (unsigned d = 1; d < dimensions(); ++d)
     text.append(separator).append(std::to_string(extents[d]));
   return text;
 }
 
 std::optional<uint64_t> parseCount(std::string_view text, uint64_t most) {
   uint64_t value = 0;
-  const char *end = text.data() + text.size();
-  auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc() || stop != end || value == 0 || value > most)
+  auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || stop != text.end() || value == 0 || value > most)
     return std::nullopt;
   return value;
 }

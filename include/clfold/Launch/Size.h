@@ -24,6 +24,9 @@ struct Size {
 
   uint64_t items() const { return extents[0] * extents[1] * extents[2]; }
 
+  /// How many extents there are without trailing ones; at least one.
+  unsigned dimensions() const { return extents[2] > 1 ? 3 : extents[1] > 1 ? 2 : 1; }
+
   /// The extents without trailing ones, as in "500" or "32x8".
   std::string str(std::string_view separator = "x") const;
 };

@@ -1,0 +1,64 @@
+// What each function of a program does, read from Clang's syntax tree.
+#pragma once
+
+#include "clfold/Analysis/Builtins.h"
+#include "clfold/Frontend/ParsedUnit.h"
+
+#include <map>
+
+namespace clang {
+class CallExpr;
+class CompoundLiteralExpr;
+class DeclRefExpr;
+class Expr;
+class VarDecl;
+} // namespace clang
+
+namespace clfold {
+
+struct FunctionFacts {
+  /// An effect, at the location of the operator or bracket that has it.
+  struct Site {
+    uint32_t location;
+    Effects effects;
+  };
+  struct Use {
+    const clang::DeclRefExpr *reference;
+    const clang::VarDecl *variable;
+    Access access;
+  };
+
+  Effects effects; ///< Of the body and all that it calls.
+  std::vector<Site> sites;
+  std::vector<Use> uses;                      ///< Of parameters and local variables.
+  std::vector<const clang::CallExpr *> calls; ///< Those that are evaluated.
+  std::vector<const clang::CompoundLiteralExpr *> escapingLiterals;
+  std::vector<bool> keepsParameter; ///< Whether a pointer may outlive the call.
+  Diagnostics obstacles;            ///< Why no kernel that reaches this function can be folded.
+};
+
+/// Works out facts on demand, once for each function.
+class ProgramFacts {
+public:
+  explicit ProgramFacts(const ParsedUnit &unit) : unit(unit) {}
+
+  const FunctionFacts &of(const clang::FunctionDecl &definition);
+
+  /// The definitions that `root` calls, directly or not, after `root` itself.
+  std::vector<const clang::FunctionDecl *> reachableFrom(const clang::FunctionDecl &root);
+
+private:
+  friend class FactFinder;
+
+  const ParsedUnit &unit;
+  std::map<const clang::FunctionDecl *, FunctionFacts> known;
+  std::vector<const clang::FunctionDecl *> inProgress;
+};
+
+/// The user's definition of the function that `call` names; null for a built-in.
+const clang::FunctionDecl *definitionOfCallee(const clang::CallExpr &call);
+
+/// The name of the built-in that `call` names; empty for the user's functions.
+std::string_view builtinNameOf(const clang::CallExpr &call);
+
+} // namespace clfold

@@ -1,0 +1,41 @@
+// From source text to folded source text. Files and exit codes belong to the caller.
+#pragma once
+
+#include "clfold/Frontend/ParsedUnit.h"
+#include "clfold/Launch/PhysicalSize.h"
+
+#include <map>
+
+namespace clfold {
+
+struct FoldOptions {
+  BuildOptions build;
+  Limits limits;
+  std::optional<Size> localSize;           ///< For kernels that have no other.
+  std::map<std::string, Size> kernelSizes; ///< By kernel name.
+  std::vector<std::string> kernels;        ///< If any are named, only those are touched.
+
+  std::optional<Size> physicalSize;
+  Layout layout = Layout::Strided;
+  std::optional<uint64_t> unroll; ///< Item loops of up to this many trips are unrolled.
+  std::optional<bool> jam;
+  bool tracesPasses = false;
+};
+
+struct FoldedKernel {
+  std::string name;
+  Mapping mapping;
+  uint64_t addedLocalBytes = 0;
+};
+
+struct FoldResult {
+  std::optional<std::string> output; ///< Absent if the input was refused.
+  std::vector<FoldedKernel> kernels;
+  Diagnostics diagnostics;
+  std::string trace; ///< Each kernel after each pass, if that was asked for.
+};
+
+/// `input.text` holds the bytes of the file, in any encoding that `decodeSource` takes.
+FoldResult fold(const SourceInput &input, const FoldOptions &options);
+
+} // namespace clfold

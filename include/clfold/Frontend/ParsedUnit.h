@@ -1,0 +1,65 @@
+// A program, parsed: Clang's syntax tree beside the tokens that it was made from.
+#pragma once
+
+#include "clfold/Frontend/BuildOptions.h"
+#include "clfold/Frontend/TokenStream.h"
+
+#include <functional>
+
+namespace clang {
+class ASTContext;
+class FunctionDecl;
+class Stmt;
+} // namespace clang
+
+namespace clfold {
+
+struct SourceInput {
+  std::string name; ///< For messages, and to find the headers beside it.
+  std::string text; ///< Already decoded.
+};
+
+class ParsedUnit {
+public:
+  /// Parses for the plainest device that accepts the program. Throws a Refusal if none does.
+  static std::unique_ptr<ParsedUnit> parse(const SourceInput &input, const BuildOptions &options);
+
+  /// Parses `text` in place of the main file, for the same device and without -include files.
+  /// A function's body is skipped unless `checksBody` accepts its name.
+  std::unique_ptr<ParsedUnit>
+  parseReplacement(std::string text, const std::function<bool(std::string_view)> &checksBody) const;
+
+  ~ParsedUnit();
+
+  clang::ASTContext &ast() const;
+  TokenStream &tokens() const;
+  const BuildOptions &options() const;
+
+  /// Every declaration of a function in the user's files, in order.
+  const std::vector<const clang::FunctionDecl *> &functions() const;
+
+  /// The tokens of a definition, and of any stray ones before it, at no cost.
+  TokenRange extentOf(const clang::FunctionDecl &definition) const;
+
+  /// All tokens of the declaration, attributes included. They are prepared for queries.
+  TokenRange tokensOf(const clang::FunctionDecl &function) const;
+  TokenRange tokensOf(const clang::Stmt &statement) const;
+
+  /// Whether the program, or the OpenCL header, uses `name` for anything.
+  bool usesName(std::string_view name) const;
+
+  Diagnostic diagnose(Diagnostic::Severity severity, clang::SourceLocation location,
+                      std::string message) const;
+  [[noreturn]] void refuse(clang::SourceLocation location, std::string message) const;
+
+private:
+  struct State;
+  explicit ParsedUnit(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state;
+};
+
+/// Runs `work` on a stack that is large enough for the deepest input that the parser accepts.
+void runOnLargeStack(const std::function<void()> &work);
+
+} // namespace clfold

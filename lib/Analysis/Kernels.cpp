@@ -1,0 +1,148 @@
+#include "clfold/Analysis/Kernels.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/Expr.h"
+
+namespace clfold {
+
+using namespace clang;
+
+namespace {
+
+bool isLocalVariable(const Decl *declaration) {
+  const auto *variable = dyn_cast<VarDecl>(declaration);
+  return variable && variable->getType().getAddressSpace() == LangAS::opencl_local;
+}
+
+std::optional<Size> requiredSizeOf(const FunctionDecl &function) {
+  const auto *size = function.getAttr<ReqdWorkGroupSizeAttr>();
+  return size ? std::optional(Size{{size->getXDim(), size->getYDim(), size->getZDim()}})
+              : std::nullopt;
+}
+
+DeclContext::lookup_result lookUp(const ParsedUnit &unit, std::string_view name) {
+  if (!unit.usesName(name))
+    return {};
+  return unit.ast().getTranslationUnitDecl()->lookup(&unit.ast().Idents.get(name));
+}
+
+/// Reads the tokens, since Clang keeps only one of several equal attributes.
+void addSizeArguments(const ParsedUnit &unit, const FunctionDecl &declaration, Kernel &kernel) {
+  const TokenStream &tokens = unit.tokens();
+  TokenRange range = unit.tokensOf(declaration);
+  if (&declaration == kernel.definition)
+    range.end = kernel.body.begin;
+  for (TokenIndex at = range.begin; at + 1 < range.end; ++at) {
+    llvm::StringRef name = llvm::StringRef(tokens[at].text).trim('_');
+    if ((name == "reqd_work_group_size" || name == "work_group_size_hint") &&
+        tokens[at + 1].text == "(")
+      kernel.sizeArguments.push_back({at + 2, tokens.closerOf(at + 1)});
+  }
+}
+
+} // namespace
+
+std::vector<const FunctionDecl *> findDefinitions(const ParsedUnit &unit) {
+  std::vector<const FunctionDecl *> definitions;
+  llvm::copy_if(
+      unit.functions(), std::back_inserter(definitions),
+      [](const FunctionDecl *function) { return function->doesThisDeclarationHaveABody(); });
+  return definitions;
+}
+
+std::vector<Kernel> findKernels(const ParsedUnit &unit) {
+  std::vector<Kernel> kernels;
+  for (const FunctionDecl *function : findDefinitions(unit)) {
+    if (!isKernel(*function))
+      continue;
+    Kernel kernel{function, nameOf(*function)};
+    kernel.tokens = unit.tokensOf(*function);
+    kernel.nameToken = unit.tokens().indexOf(function->getLocation());
+    kernel.body = bodyOf(unit, *function);
+    kernel.declaresLocalMemory = llvm::any_of(function->decls(), [](const Decl *declaration) {
+      const auto *variable = dyn_cast<VarDecl>(declaration);
+      return variable && variable->getType().getAddressSpace() != LangAS::opencl_private;
+    });
+    kernel.requiredSize = requiredSizeOf(*function);
+    if (const auto *size = function->getAttr<OpenCLIntelReqdSubGroupSizeAttr>())
+      kernel.requiredSubGroupSize = size->getSubGroupSize();
+    for (const FunctionDecl *declaration : function->redecls())
+      if (declaration->getLexicalDeclContext()->isTranslationUnit())
+        addSizeArguments(unit, *declaration, kernel);
+    kernels.push_back(std::move(kernel));
+  }
+  return kernels;
+}
+
+std::string nameOf(const FunctionDecl &function) { return function.getNameAsString(); }
+
+uint64_t localBytesOf(const ParsedUnit &unit, const std::vector<const FunctionDecl *> &functions) {
+  uint64_t bytes = 0;
+  for (const FunctionDecl *function : functions)
+    for (const Decl *declaration : llvm::make_filter_range(function->decls(), isLocalVariable))
+      bytes = llvm::alignTo(bytes, unit.ast().getDeclAlign(declaration).getQuantity()) +
+              unit.ast().getTypeSizeInChars(cast<VarDecl>(declaration)->getType()).getQuantity();
+  return bytes;
+}
+
+std::vector<TokenIndex> callsTo(const ParsedUnit &unit, ProgramFacts &facts,
+                                const FunctionDecl &caller, const FunctionDecl &callee) {
+  std::vector<TokenIndex> names;
+  for (const CallExpr *call : facts.of(caller).calls)
+    if (definitionOfCallee(*call) == &callee)
+      names.push_back(
+          unit.tokens().indexOf(call->getCallee()->IgnoreParenImpCasts()->getExprLoc()));
+  return names;
+}
+
+std::map<std::string, std::optional<Size>> requiredSizesOf(const ParsedUnit &unit) {
+  std::map<std::string, std::optional<Size>> sizes;
+  for (const FunctionDecl *function : unit.functions())
+    if (isKernel(*function))
+      sizes[nameOf(*function)] = requiredSizeOf(*function);
+  return sizes;
+}
+
+bool isKernel(const FunctionDecl &function) { return function.hasAttr<OpenCLKernelAttr>(); }
+
+TokenRange bodyOf(const ParsedUnit &unit, const FunctionDecl &definition) {
+  return unit.tokensOf(*definition.getBody());
+}
+
+std::set<std::string> builtinsCalledBy(ProgramFacts &facts, const FunctionDecl &definition) {
+  std::set<std::string> names;
+  for (const CallExpr *call : facts.of(definition).calls)
+    if (std::string_view name = builtinNameOf(*call); !name.empty())
+      names.emplace(name);
+  return names;
+}
+
+bool isFileScopeName(const ParsedUnit &unit, std::string_view name) {
+  return !lookUp(unit, name).empty();
+}
+
+bool isCalled(const Kernel &kernel) { return kernel.definition->isReferenced(); }
+
+std::vector<TokenRange> constantsNamedIn(const ParsedUnit &unit, TokenRange range) {
+  TokenStream &tokens = unit.tokens();
+  std::vector<TokenRange> ranges{range};
+  llvm::DenseSet<const Decl *> seen;
+  for (size_t next = 0; next < ranges.size(); ++next)
+    for (TokenIndex at = ranges[next].begin; at < ranges[next].end; ++at) {
+      for (const Decl *found : lookUp(unit, tokens[at].text)) {
+        if (isa<EnumConstantDecl>(found))
+          found = cast<Decl>(found->getDeclContext());
+        if (found->isImplicit() || isa<FunctionDecl>(found) || !seen.insert(found).second)
+          continue;
+        TokenRange declaration{tokens.indexOf(found->getBeginLoc()),
+                               tokens.indexOf(found->getEndLoc()) + 1};
+        if (tokens.source.files[tokens.placeOf(declaration.begin).file].role !=
+            SourceFile::Role::System)
+          ranges.push_back(declaration);
+      }
+    }
+  return ranges;
+}
+
+} // namespace clfold

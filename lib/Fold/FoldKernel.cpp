@@ -1,0 +1,251 @@
+#include "FoldKernel.h"
+
+#include "Lift.h"
+#include "Passes.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace clfold {
+namespace {
+
+/// Drivers built on Clang stop at 256 open brackets.
+constexpr unsigned maxPrintedDepth = 200;
+constexpr uint64_t maxJammedTrips = 16;
+
+Code lines(unsigned count) {
+  Code code;
+  code.pieces.assign(count, {.kind = Piece::Kind::Line, .index = 0});
+  return code;
+}
+
+Code sizeList(const Size &size) {
+  return std::to_string(size[0]) + ", " + std::to_string(size[1]) + ", " + std::to_string(size[2]);
+}
+
+void runPasses(Function &function, const FoldOptions &options,
+               const std::function<void(const char *)> &afterPass) {
+  const Mapping &mapping = function.mapping;
+  bool jams = options.jam.value_or(mapping.physical.items() > 1 &&
+                                   mapping.trips().items() <= maxJammedTrips);
+  afterPass("lifting");
+  // Counters first, while each loop still stands as it was written.
+  localiseCounters(function);
+  removeUnreadVariables(function);
+  resolveGotos(function);
+  afterPass("normalising");
+  classifyStatements(function, jams);
+  splitAtBarriers(function);
+  // A flag is unread if no item loop follows its jumps, and must go before it is given storage.
+  removeUnreadVariables(function);
+  afterPass("splitting");
+  placeVariables(function);
+  lowerInitialisers(function);
+  afterPass("placing variables");
+  shapeItemLoops(function, options.unroll);
+}
+
+class KernelFolder {
+public:
+  KernelFolder(Program &program, const KernelPlan &plan, const FoldOptions &options,
+               std::string &trace)
+      : program(program), tokens(program.tokens), kernel(*plan.kernel), plan(plan),
+        options(options), trace(trace), indent(indentationOf(tokens, kernel.body)) {}
+
+  KernelEdits run() && {
+    result.summary = {kernel.name, plan.mapping};
+    if (plan.folds()) {
+      foldBody();
+      for (TokenRange arguments : kernel.sizeArguments)
+        result.edits.push_back({arguments, sizeList(plan.mapping.physical).standingFor(arguments)});
+    }
+    if (!kernel.requiredSize)
+      result.edits.push_back({{kernel.tokens.begin, kernel.tokens.begin}, attribute() + lines(1)});
+    checkLocalMemory();
+    return std::move(result);
+  }
+
+private:
+  [[noreturn]] void refuse(std::string message) const {
+    throw Refusal(
+        tokens.diagnose(Diagnostic::Severity::Error, kernel.nameToken, std::move(message)));
+  }
+
+  Code attribute() const {
+    return "__attribute__((reqd_work_group_size(" + sizeList(plan.mapping.physical) + ")))";
+  }
+
+  /// The folded kernel takes in the bodies of some helpers, so it must stand below them all.
+  TokenIndex endOfLastHelper() {
+    TokenIndex end = 0;
+    for (const clang::FunctionDecl *function : program.facts.reachableFrom(*kernel.definition))
+      if (program.facts.of(*function).effects.has(Effect::Barrier | Effect::AsksIds) ||
+          isKernel(*function))
+        end = std::max(end, program.unit.extentOf(*function).end);
+    return end;
+  }
+
+  NameRules rulesAt(TokenIndex landing) const {
+    return {[this, landing](std::string_view name) {
+              return tokens.source.macroAt(name, landing) != noIndex;
+            },
+            [this](std::string_view name) { return isFileScopeName(program.unit, name); }};
+  }
+
+  Code finish(Function &function, const std::string &name, TokenIndex landing) {
+    NameRules rules = rulesAt(landing);
+    if (const Variable *parameter = resolveNames(function, rules))
+      refuse("the parameter '" + parameter->name +
+             "' hides a name that the folded body of this kernel needs; rename the parameter");
+    Code printed = print(function, rules);
+    if (llvm::any_of(printed.pieces, [](const Piece &piece) {
+          return piece.kind == Piece::Kind::Line && piece.index > maxPrintedDepth;
+        }))
+      refuse("the folded kernel would be nested deeper than the limit of 200 blocks; flatten it");
+    result.expected.emplace_back(name, tokenText(printed));
+    return printed;
+  }
+
+  void foldBody() {
+    TokenIndex end = endOfLastHelper();
+    bool moves = end > kernel.tokens.end;
+    TokenIndex landing = moves ? end - 1 : kernel.tokens.begin;
+    LiftedKernel lifted = liftKernel(program, kernel, plan.mapping, landing);
+    runPasses(*lifted.function, options, [&](const char *pass) {
+      if (options.tracesPasses)
+        trace += "// " + kernel.name + " after " + pass + "\n" +
+                 plainText(print(*lifted.function, rulesAt(landing))) + "\n";
+    });
+    result.summary.addedLocalBytes = lifted.function->addedLocalBytes;
+
+    Code helpers;
+    for (const std::unique_ptr<Function> &helper : lifted.helpers) {
+      Code printed = finish(*helper, helper->name, landing);
+      printed.pieces.erase(printed.pieces.begin());
+      helpers += std::move(printed) + lines(2);
+    }
+    Code body = finish(*lifted.function, kernel.name, std::max(landing, kernel.tokens.end - 1));
+    if (moves)
+      return moveKernel(std::move(helpers), std::move(body), end);
+    if (!helpers.empty())
+      result.edits.push_back(
+          {{landing, landing}, std::move(helpers), indent, TokenEdit::Position::AboveComments});
+    result.edits.push_back({kernel.body, std::move(body), indent});
+  }
+
+  void moveKernel(Code helpers, Code body, TokenIndex to) {
+    Code signature = kernel.requiredSize ? Code() : attribute() + lines(1);
+    TokenIndex copied = kernel.tokens.begin;
+    for (TokenRange arguments : kernel.sizeArguments)
+      if (kernel.tokens.contains(arguments.begin)) {
+        signature += sourceCode(tokens, {copied, arguments.begin}) +
+                     sizeList(plan.mapping.physical).standingFor(arguments);
+        copied = arguments.end;
+      }
+    signature += sourceCode(tokens, {copied, kernel.body.begin});
+    assumeConditionalsIn(program, {kernel.tokens.begin, kernel.body.begin + 1});
+    Piece note{.kind = Piece::Kind::Comment,
+               .text = " /* Folded below the helpers that it needs. */"};
+    result.edits.push_back({kernel.body, ";" + Code::of(note)});
+    result.edits.push_back(
+        {{to, to},
+         lines(2) + std::move(helpers) + std::move(signature) + " " + std::move(body) + lines(1),
+         indent,
+         TokenEdit::Position::AfterPrevious});
+  }
+
+  void checkLocalMemory() {
+    if (!options.limits.localBytes)
+      return;
+    uint64_t own = localBytesOf(program.unit, program.facts.reachableFrom(*kernel.definition));
+    uint64_t added = result.summary.addedLocalBytes;
+    if (own + added > *options.limits.localBytes)
+      refuse("'" + kernel.name + "' needs " + std::to_string(own + added) +
+             " bytes of local memory" +
+             (added ? ", " + std::to_string(added) + " of them for votes and collectives," : ",") +
+             " and the limit is " + std::to_string(*options.limits.localBytes) +
+             "; folding does not shrink local memory, so make its arrays smaller");
+  }
+
+  Program &program;
+  TokenStream &tokens;
+  const Kernel &kernel;
+  const KernelPlan &plan;
+  const FoldOptions &options;
+  std::string &trace;
+  std::string indent;
+  KernelEdits result;
+};
+
+/// A kernel as a plain function, unless only a kernel may declare what it declares.
+Code unfoldedCopy(Program &program, const Kernel &kernel,
+                  const std::map<TokenIndex, std::string> &renamed) {
+  const TokenStream &tokens = program.tokens;
+  Code copy;
+  TokenIndex skipped = 0;
+  for (Piece &piece : sourceCode(tokens, kernel.tokens).pieces) {
+    TokenIndex at = piece.source.begin;
+    if (at < kernel.body.begin && piece.text.starts_with("__attribute") &&
+        (at < kernel.nameToken || at > tokens.closerOf(kernel.nameToken + 1)))
+      skipped = tokens.closerOf(at + 1) + 1;
+    bool isKeyword = at < kernel.nameToken && (piece.text == "kernel" || piece.text == "__kernel");
+    if (at < skipped || (isKeyword && !kernel.declaresLocalMemory))
+      continue;
+    if (auto name = renamed.find(at); name != renamed.end())
+      piece = Code(name->second).standingFor(piece.source).pieces[0];
+    copy += Code::of(std::move(piece));
+  }
+  assumeConditionalsIn(program, kernel.tokens);
+  return copy;
+}
+
+} // namespace
+
+KernelEdits foldKernel(Program &program, const KernelPlan &plan, const FoldOptions &options,
+                       std::string &trace) {
+  return KernelFolder(program, plan, options, trace).run();
+}
+
+std::vector<TokenEdit> keepOriginalsForCallers(Program &program, const std::vector<Kernel> &kernels,
+                                               const std::vector<KernelPlan> &plans) {
+  std::map<const clang::FunctionDecl *, const Kernel *> folded;
+  for (const KernelPlan &plan : plans)
+    if (plan.folds())
+      folded[plan.kernel->definition] = plan.kernel;
+  if (llvm::none_of(folded, [](const auto &entry) { return isCalled(*entry.second); }))
+    return {};
+  std::vector<const clang::FunctionDecl *> callers;
+  for (const Kernel &kernel : kernels)
+    if (!folded.contains(kernel.definition))
+      for (const clang::FunctionDecl *function : program.facts.reachableFrom(*kernel.definition))
+        if (!llvm::is_contained(callers, function))
+          callers.push_back(function);
+
+  std::vector<TokenEdit> edits;
+  std::map<TokenIndex, std::string> renamed;
+  std::vector<const Kernel *> copied;
+  for (const Kernel &callee : kernels) {
+    if (!folded.contains(callee.definition) || !llvm::is_contained(callers, callee.definition))
+      continue;
+    std::string name = renamed[callee.nameToken] = program.freshName(callee.name + "_unfolded");
+    copied.push_back(&callee);
+    for (const clang::FunctionDecl *caller : callers)
+      for (TokenIndex call : callsTo(program.unit, program.facts, *caller, *callee.definition)) {
+        if (call < callee.tokens.end)
+          throw Refusal(program.tokens.diagnose(
+              Diagnostic::Severity::Error, call,
+              "this function stays unfolded but calls the kernel '" + callee.name +
+                  "', which is folded; define that kernel above it"));
+        renamed[call] = name;
+        if (!folded.contains(caller))
+          edits.push_back({{call, call + 1}, Code(name).standingFor({call, call + 1})});
+      }
+  }
+  for (const Kernel *kernel : copied)
+    edits.push_back({{kernel->tokens.end, kernel->tokens.end},
+                     lines(2) + unfoldedCopy(program, *kernel, renamed) + lines(1),
+                     "",
+                     TokenEdit::Position::AfterPrevious});
+  return edits;
+}
+
+} // namespace clfold

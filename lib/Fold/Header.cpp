@@ -1,0 +1,82 @@
+#include "Header.h"
+
+#include "Rewriter.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+namespace clfold {
+namespace {
+
+// Later versions read these lines, so their form changes only together with the number.
+constexpr std::string_view title = "// Folded by clfold (header format 1).";
+
+std::string describe(const FoldedKernel &kernel) {
+  const Mapping &mapping = kernel.mapping;
+  std::string line = "//   " + kernel.name + ": logical size " + mapping.logical.str() +
+                     ", physical size " + mapping.physical.str();
+  if (mapping.logical == mapping.physical)
+    return line + " (it fits)\n";
+  line += " (" + std::to_string(mapping.trips().items()) + " items each, " +
+          (mapping.layout == Layout::Strided ? "strided" : "blocked");
+  if (kernel.addedLocalBytes)
+    line += ", " + std::to_string(kernel.addedLocalBytes) + " more bytes of local memory";
+  return line + ")\n";
+}
+
+bool isInteger(const std::string &value) {
+  static const llvm::Regex literal(
+      R"(^\(? *[-+]?(0[xX][0-9a-fA-F]+|[0-7]+|[1-9][0-9]*)[uU]?[lL]?[uU]? *\)?$)");
+  return literal.match(value) && llvm::count(value, '(') == llvm::count(value, ')');
+}
+
+} // namespace
+
+std::string writeHeader(const std::vector<FoldedKernel> &kernels, const BuildOptions &options,
+                        const Words &pinnedMacros) {
+  std::string text = std::string(title) + " Edit the original, not this file.\n";
+  for (const FoldedKernel &kernel : kernels)
+    text += describe(kernel);
+  text += "// Launch as many work-groups as before, at the physical size: in each dimension, the\n"
+          "// global size becomes global / logical * physical. Offsets and arguments stay.\n";
+  std::string listed;
+  std::string checks;
+  for (const MacroOption &macro : options.macros) {
+    if (&macro != options.findMacro(macro.name))
+      continue;
+    std::string option = harmless((macro.defines ? "-D" : "-U") + macro.argument);
+    if (pinnedMacros.contains(macro.name) && isInteger(macro.value()) &&
+        !macro.argument.starts_with(macro.name + "("))
+      checks += llvm::join_items(
+          "", "#if !defined(", macro.name, ") || (", macro.name, ") != ", macro.value(),
+          "\n#error \"clfold: this program was folded with ", option,
+          ". Build it with that option, or fold the original again.\"\n#endif\n");
+    else
+      listed += "//   " + option + "\n";
+  }
+  if (!listed.empty())
+    text += "// Build it with the options that it was folded with:\n" + listed;
+  return text + checks + "\n";
+}
+
+std::vector<FoldedKernel> readHeaders(std::string_view text) {
+  static const llvm::Regex record(
+      "^//   ([^ :]+): logical size ([0-9x]+), physical size ([0-9x]+) ");
+  auto sizeOf = [](llvm::StringRef written) {
+    std::string extents = written.str();
+    std::ranges::replace(extents, 'x', ',');
+    return parseSize(extents);
+  };
+  std::vector<FoldedKernel> kernels;
+  for (size_t at = 0; (at = text.find(title, at)) != std::string_view::npos; ++at) {
+    llvm::StringRef rest = llvm::StringRef(text.substr(at)).split('\n').second;
+    llvm::SmallVector<llvm::StringRef, 4> parts;
+    for (; record.match(rest.split('\n').first, &parts); rest = rest.split('\n').second)
+      if (std::optional<Size> logical = sizeOf(parts[2]), physical = sizeOf(parts[3]);
+          logical && physical)
+        kernels.push_back({parts[1].str(), {*logical, *physical}});
+  }
+  return kernels;
+}
+
+} // namespace clfold

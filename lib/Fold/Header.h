@@ -1,0 +1,16 @@
+// The comment at the top of the output: what was folded, and how to launch it.
+#pragma once
+
+#include "Variants.h"
+#include "clfold/Fold/Fold.h"
+
+namespace clfold {
+
+/// The header for `kernels`, and the checks of those -D options that are named in `pinnedMacros`.
+std::string writeHeader(const std::vector<FoldedKernel> &kernels, const BuildOptions &options,
+                        const Words &pinnedMacros);
+
+/// The kernels that the headers in `text` record.
+std::vector<FoldedKernel> readHeaders(std::string_view text);
+
+} // namespace clfold

@@ -1,0 +1,328 @@
+// Lifting expressions. Whatever holds a barrier or a jump leaves its expression and becomes
+// statements, and the operands that Clang would have evaluated earlier are saved first.
+#include "Lifter.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace clfold {
+
+using clang::BinaryOperator;
+using clang::CallExpr;
+using clang::Expr;
+using llvm::dyn_cast;
+using llvm::isa;
+
+namespace {
+
+const BinaryOperator *asComma(const Expr &expression) {
+  const auto *binary = dyn_cast<BinaryOperator>(expression.IgnoreParenImpCasts());
+  return binary && binary->isCommaOp() ? binary : nullptr;
+}
+
+/// `a && b`, `a || b` or `a ? b : c` on scalars: the later operands may not run.
+bool isChoice(const Expr &expression) {
+  if (const auto *binary = dyn_cast<BinaryOperator>(&expression))
+    return binary->isLogicalOp() && !binary->getType()->isVectorType();
+  const auto *ternary = dyn_cast<clang::ConditionalOperator>(&expression);
+  return ternary && !ternary->getCond()->getType()->isVectorType();
+}
+
+std::vector<const Expr *> operandsInOrder(const Expr &expression) {
+  std::vector<const Expr *> operands;
+  for (const clang::Stmt *child : expression.children())
+    if (const auto *operand = llvm::dyn_cast_or_null<Expr>(child);
+        operand && operand->getBeginLoc().isValid() && !llvm::is_contained(operands, operand))
+      operands.push_back(operand);
+  if (const auto *binary = dyn_cast<BinaryOperator>(&expression);
+      binary && binary->isAssignmentOp())
+    std::swap(operands[0], operands[1]);
+  return operands;
+}
+
+/// A product may fuse with the sum that it feeds, but only within one expression.
+bool mayFuse(const Expr &expression) {
+  if (!expression.getType()->hasFloatingRepresentation())
+    return false;
+  const Expr *inner = expression.IgnoreParenCasts();
+  if (const auto *unary = dyn_cast<clang::UnaryOperator>(inner))
+    return unary->isArithmeticOp();
+  const auto *binary = dyn_cast<BinaryOperator>(inner);
+  return binary && binary->getOpcode() == clang::BO_Mul;
+}
+
+} // namespace
+
+bool Lifter::needsHoisting(const Expr &expression) {
+  return frame->index.needsHoisting(rangeOf(expression));
+}
+
+bool Lifter::holdsBarrier(const CallExpr &call) {
+  return frame->index[tokens.indexOf(call.getRParenLoc())].effects.has(Effect::Barrier);
+}
+
+void Lifter::substitute(const Expr &expression, Code replacement) {
+  TokenRange range = rangeOf(expression);
+  frame->substitutions[range.begin] = {range.end, std::move(replacement).standingFor(range)};
+}
+
+Code Lifter::value(const Expr &expression, Stmts &out) {
+  hoist(expression, out);
+  return code(expression);
+}
+
+Code Lifter::lastValue(const Expr &expression, Stmts &out) {
+  const BinaryOperator *comma = asComma(expression);
+  if (!comma)
+    return value(expression, out);
+  discardEach(*comma->getLHS(), out);
+  return lastValue(*comma->getRHS(), out);
+}
+
+Code Lifter::bracketedIfComma(const Expr &expression, Code value) {
+  return asComma(expression) ? bracketed(std::move(value)) : value;
+}
+
+void Lifter::discardEach(const Expr &expression, Stmts &out) {
+  const BinaryOperator *comma = asComma(expression);
+  if (!comma ||
+      (tokens.isFromMacro(tokens.indexOf(comma->getOperatorLoc())) && !needsHoisting(*comma)))
+    return discard(expression, out);
+  discardEach(*comma->getLHS(), out);
+  discardEach(*comma->getRHS(), out);
+}
+
+void Lifter::discard(const Expr &expression, Stmts &out) {
+  if (needsHoisting(expression)) {
+    const Expr *inner = expression.IgnoreParenCasts();
+    if (asComma(*inner))
+      return discardEach(*inner, out);
+    if (const auto *call = dyn_cast<CallExpr>(inner); call && holdsBarrier(*call)) {
+      hoistCall(*call, false, out);
+      return;
+    }
+    if (isChoice(*inner)) {
+      hoistChoice(*inner, false, out);
+      return;
+    }
+    if (const auto *block = dyn_cast<clang::StmtExpr>(inner))
+      return appendBlock(liftCompound(*block->getSubStmt()), out);
+  }
+  out.push_back(makeSimple(value(expression, out)));
+}
+
+void Lifter::hoist(const Expr &expression, Stmts &out) {
+  if (!needsHoisting(expression) || isa<clang::UnaryExprOrTypeTraitExpr>(expression))
+    return;
+  bool isVoid = expression.getType()->isVoidType();
+  const auto *call = dyn_cast<CallExpr>(&expression);
+  const auto *literal = dyn_cast<clang::CompoundLiteralExpr>(&expression);
+  const auto *binary = dyn_cast<BinaryOperator>(&expression);
+  if (call && holdsBarrier(*call)) {
+    substitute(expression, hoistCall(*call, !isVoid, out));
+  } else if (literal && llvm::is_contained(frame->index.facts.escapingLiterals, literal)) {
+    substitute(expression, hoistLiteral(*literal, out));
+  } else if (binary && binary->isCommaOp()) {
+    substitute(expression, lastValue(expression, out));
+  } else if (isChoice(expression) &&
+             llvm::any_of(llvm::drop_begin(operandsInOrder(expression)),
+                          [&](const Expr *arm) { return needsHoisting(*arm); })) {
+    substitute(expression, hoistChoice(expression, !isVoid, out));
+  } else if (const auto *block = dyn_cast<clang::StmtExpr>(&expression)) {
+    if (!isVoid && !isa<Expr>(block->getSubStmt()->body_back()))
+      program.unit.refuse(block->getBeginLoc(), "this statement expression must end in its value");
+    Variable *result =
+        isVoid ? nullptr : makeTemporary("value", block->getType(), block->getBeginLoc());
+    if (result)
+      out.push_back(makeDeclare(result));
+    llvm::SaveAndRestore<Stmts *> outsideChoice(unconditional, nullptr);
+    appendBlock(liftCompound(*block->getSubStmt(), result), out);
+    substitute(expression, result ? Code(result) : Code("(void)0"));
+  } else if (isa<clang::BinaryConditionalOperator>(expression)) {
+    program.unit.refuse(expression.getExprLoc(),
+                        "'?:' without a middle operand cannot hold a barrier; write it out");
+  } else if (const Expr *chosen = expression.IgnoreParens(); chosen != &expression) {
+    hoist(*chosen, out);
+  } else {
+    hoistOperands(expression, out);
+  }
+}
+
+void Lifter::hoistOperands(const Expr &expression, Stmts &out) {
+  std::vector<const Expr *> operands = operandsInOrder(expression);
+  while (!operands.empty() && !needsHoisting(*operands.back()))
+    operands.pop_back();
+  for (const Expr *operand : operands) {
+    hoist(*operand, out);
+    if (operand != operands.back())
+      spill(*operand, out);
+  }
+}
+
+/// Whether the expression gives the same value, with no effect, after any other code has run.
+bool Lifter::isStable(const Expr &expression) {
+  Code value = code(expression);
+  if (value.effects.has(Effect::ReadsMemory | Effect::WritesMemory | Effect::Ordered))
+    return false;
+  return llvm::none_of(value.pieces, [&](const Piece &piece) {
+    if (!piece.variable || piece.access == Access::Mention || takesAddress(piece.access))
+      return false;
+    return mayWrite(piece.access) || piece.variable->isAddressTaken;
+  });
+}
+
+void Lifter::spill(const Expr &expression, Stmts &out) {
+  if (isStable(expression))
+    return;
+  const auto *cast = dyn_cast<clang::ImplicitCastExpr>(&expression);
+  bool hasValue = expression.isPRValue() && !isa<clang::InitListExpr>(expression) &&
+                  !(cast && cast->getCastKind() == clang::CK_ArrayToPointerDecay);
+  if (hasValue && !mayFuse(expression)) {
+    Variable *saved = makeTemporary("operand", expression.getType(), expression.getExprLoc());
+    out.push_back(makeDeclare(saved, code(expression)));
+    return substitute(expression, saved);
+  }
+  for (const Expr *operand : operandsInOrder(expression))
+    spill(*operand, out);
+}
+
+Code Lifter::stableValue(const Expr &expression, const char *name, Stmts &out) {
+  Code result = value(expression, out);
+  if (result.pieces.size() == 1 && isStable(expression) &&
+      (literalValue(expression) || expression.getType()->isPointerType() ||
+       ast.hasSameUnqualifiedType(expression.getType(), expression.IgnoreImpCasts()->getType())))
+    return result;
+  Variable *saved = makeTemporary(name, expression.getType(), expression.getExprLoc());
+  out.push_back(makeDeclare(saved, std::move(result)));
+  return saved;
+}
+
+Code Lifter::hoistChoice(const Expr &expression, bool needsResult, Stmts &out) {
+  std::vector<const Expr *> operands = operandsInOrder(expression);
+  Code condition = value(*operands[0], out);
+  const auto *logical = dyn_cast<BinaryOperator>(&expression);
+  Variable *result = nullptr;
+  if (needsResult) {
+    result = logical ? function.makeVariable("outcome", "int")
+                     : makeTemporary("chosen", expression.getType(), expression.getExprLoc());
+    out.push_back(makeDeclare(
+        result, logical ? Code(logical->getOpcode() == clang::BO_LOr ? "1" : "0") : Code()));
+  }
+  llvm::SaveAndRestore outermost(unconditional, unconditional ? unconditional : &out);
+  auto liftArm = [&](const Expr &arm) {
+    Stmts body;
+    if (!result)
+      discard(arm, body);
+    else if (logical)
+      body.push_back(makeAssign(result, "!!" + bracketed(value(arm, body))));
+    else
+      body.push_back(makeInitialise(result, bracketedIfComma(arm, value(arm, body))));
+    return body;
+  };
+  if (logical && logical->getOpcode() == clang::BO_LOr)
+    condition = "!" + bracketed(std::move(condition));
+  Stmt choice = makeIf(std::move(condition), liftArm(*operands[1]));
+  if (!logical)
+    choice.otherwise = liftArm(*operands[2]);
+  out.push_back(std::move(choice));
+  return result ? Code(result) : Code("(void)0");
+}
+
+/// An unnamed object whose address is kept needs a name, to be one for each item.
+Code Lifter::hoistLiteral(const clang::CompoundLiteralExpr &literal, Stmts &out) {
+  Variable *object = makeTemporary("literal", literal.getType(), literal.getBeginLoc());
+  object->isAddressTaken = true;
+  program.assumptions.evaluated.push_back(rangeOf(literal));
+  Code initialiser = value(*literal.getInitializer(), out);
+  if (unconditional)
+    unconditional->push_back(makeDeclare(object));
+  out.push_back(unconditional ? makeInitialise(object, std::move(initialiser))
+                              : makeDeclare(object, std::move(initialiser)));
+  out.back().isBraced = true;
+  return {object, Access::Escape};
+}
+
+Code Lifter::hoistCall(const CallExpr &call, bool needsResult, Stmts &out) {
+  if (definitionOfCallee(call))
+    return inlineCall(call, needsResult, out);
+  switch (classifyBuiltin(builtinNameOf(call))) {
+  case Builtin::AsyncCopy: return lowerCopy(call, out);
+  case Builtin::Collective: return lowerCollective(call, out);
+  default: lowerBarrier(call, out); return "(void)0";
+  }
+}
+
+void Lifter::lowerBarrier(const CallExpr &call, Stmts &out) {
+  bool isWait = classifyBuiltin(builtinNameOf(call)) == Builtin::WaitForCopies;
+  Code written = code(call);
+  bool isConstant = llvm::all_of(call.arguments(),
+                                 [&](const Expr *argument) {
+                                   return argument->isEvaluatable(ast) && !needsHoisting(*argument);
+                                 }) &&
+                    llvm::all_of(written.pieces, [](const Piece &piece) {
+                      return !piece.variable || piece.variable->storage == Storage::Shared;
+                    });
+  if (!isWait && isConstant) {
+    written.effects = {};
+    return out.push_back({Stmt::Kind::Barrier, std::move(written)});
+  }
+  for (const Expr *argument : call.arguments())
+    if (argument->HasSideEffects(ast))
+      discard(*argument, out);
+  if (isWait) {
+    out.push_back(makeBarrier("CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"));
+    out.back().leading.push_back({"// wait_group_events"});
+  } else if (call.getNumArgs() == 1) {
+    out.push_back(makeBarrier(allFences(function)));
+  } else if (call.getArg(1)->isEvaluatable(ast) && !code(*call.getArg(1)).asVariable()) {
+    out.push_back({Stmt::Kind::Barrier, compose("work_group_barrier($, $)",
+                                                {allFences(function), code(*call.getArg(1))})});
+  } else {
+    program.unit.refuse(call.getArg(1)->getExprLoc(),
+                        "the scope of a barrier must be a constant to be folded");
+  }
+}
+
+Code Lifter::lowerCopy(const CallExpr &call, Stmts &out) {
+  size_t first = out.size();
+  bool isStrided = call.getNumArgs() == 5;
+  Code to = stableValue(*call.getArg(0), "copy_to", out);
+  Code from = stableValue(*call.getArg(1), "copy_from", out);
+  Code count = stableValue(*call.getArg(2), "copy_count", out);
+  Code stride = isStrided ? stableValue(*call.getArg(3), "copy_stride", out) : Code();
+  if (const Expr *event = call.getArg(call.getNumArgs() - 1); event->HasSideEffects(ast))
+    discard(*event, out);
+
+  clang::QualType element = call.getArg(0)->getType()->getPointeeType();
+  bool toLocal = element.getAddressSpace() == clang::LangAS::opencl_local;
+  // The specification copies vectors of three as if they had four components.
+  if (const auto *vector = element->getAs<clang::VectorType>();
+      vector && vector->getNumElements() == 3) {
+    Code wide = spell(vector->getElementType(), true, call.getBeginLoc()).specifiers + "4";
+    to = compose("(($ $ *)$)", {toLocal ? "__local" : "__global", wide, to});
+    from = compose("((const $ $ *)$)", {toLocal ? "__global" : "__local", wide, from});
+  }
+  groupOperations.copy(to, toLocal ? Code() : stride, from, toLocal ? stride : Code(), count, out);
+  out[first].leading.push_back({"// " + std::string(builtinNameOf(call))});
+  return "0";
+}
+
+Code Lifter::lowerCollective(const CallExpr &call, Stmts &out) {
+  std::vector<Code> arguments;
+  for (const Expr *argument : call.arguments())
+    arguments.push_back(
+        stableValue(*argument, arguments.empty() ? "contribution" : "source_id", out));
+  clang::QualType type = call.getType().getCanonicalType();
+  Variable *result = nullptr;
+  if (type->isScalarType()) {
+    ScalarType scalar{spell(type, true, call.getBeginLoc()).specifiers.pieces[0].text,
+                      static_cast<uint64_t>(ast.getTypeSizeInChars(type).getQuantity())};
+    result = groupOperations.collective(builtinNameOf(call), scalar, arguments, out);
+  }
+  if (!result)
+    program.unit.refuse(call.getBeginLoc(),
+                        "clfold folds the collectives any, all, broadcast, add, min and max on "
+                        "scalars; write this one with local memory and barriers");
+  return result;
+}
+
+} // namespace clfold

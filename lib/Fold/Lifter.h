@@ -1,0 +1,220 @@
+// The state of lifting one function. Its methods are split by topic over the Lift*.cpp files.
+#pragma once
+
+#include "GroupOperations.h"
+#include "Lift.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+
+namespace clfold {
+
+/// The facts of one function, by token.
+class FunctionIndex {
+public:
+  struct Note {
+    Effects effects;
+    Access access = Access::Mention;
+    const clang::VarDecl *variable = nullptr;
+    const clang::CallExpr *call = nullptr; ///< One that asks for ids and starts here.
+  };
+  struct Usage {
+    bool isWritten = false;
+    bool isAddressTaken = false;
+    bool isMentioned = false;
+  };
+
+  FunctionIndex(Program &program, const clang::FunctionDecl &function);
+
+  const Note &operator[](TokenIndex token) const { return notes[token - range.begin]; }
+  Usage usageOf(const clang::VarDecl *variable) const { return usage.lookup(variable); }
+  bool holdsBarrier(TokenRange part) const { return countIn(barriersBefore, part); }
+  /// Whether an expression holds something that must become a statement.
+  bool needsHoisting(TokenRange part) const { return countIn(hoistsBefore, part); }
+
+  TokenRange range;
+  const FunctionFacts &facts;
+
+private:
+  bool countIn(const std::vector<uint32_t> &before, TokenRange part) const {
+    return before[part.end - range.begin] != before[part.begin - range.begin];
+  }
+
+  std::vector<Note> notes;
+  std::vector<uint32_t> barriersBefore;
+  std::vector<uint32_t> hoistsBefore;
+  llvm::DenseMap<const clang::VarDecl *, Usage> usage;
+};
+
+/// The floating-point pragmas in force.
+struct FloatState {
+  std::string contraction = "DEFAULT";
+  uint32_t otherPragma = noIndex;
+
+  void apply(const Directive &pragma, uint32_t index);
+};
+
+/// What all Lifters of one kernel share.
+struct KernelContext {
+  Program &program;
+  Mapping mapping;
+  TokenIndex landing;     ///< Where added functions stand.
+  TokenIndex bodyLanding; ///< Whose macros hold in the folded body.
+  std::vector<std::unique_ptr<Function>> helpers;
+  std::map<const clang::FunctionDecl *, FunctionIndex> indices;
+  size_t inlinedTokens = 0;
+};
+
+class Lifter {
+public:
+  Lifter(KernelContext &context, Function &function, bool isClone);
+
+  void liftKernel(const clang::FunctionDecl &kernel);
+  void liftClone(const clang::FunctionDecl &helper, const std::string &name);
+
+private:
+  /// One reading of a function: each inlined call has its own.
+  struct Frame {
+    Frame(const clang::FunctionDecl &function, const FunctionIndex &index)
+        : function(function), index(index) {}
+
+    const clang::FunctionDecl &function;
+    const FunctionIndex &index;
+    llvm::DenseMap<const clang::Decl *, Code> bindings;
+    llvm::DenseMap<const void *, Target *> labels; ///< Of labels and of cases that become labels.
+    std::map<TokenIndex, std::pair<TokenIndex, Code>> substitutions;
+    std::vector<const clang::VarDecl *> variablesInScope;
+    std::vector<std::pair<std::string, Variable *>> typesInScope;
+    std::set<uint32_t> keptConditionals;
+    Target *breakTarget = nullptr;
+    Target *continueTarget = nullptr;
+    Target *returnTarget = nullptr;
+    Variable *result = nullptr;
+  };
+  class Scope;
+
+  // Lift.cpp: whole functions.
+  Frame frameFor(const clang::FunctionDecl &definition);
+  void finishFrame();
+  FloatState floatStateAt(TokenIndex token) const;
+  Code enterFloatState(const clang::FunctionDecl &definition);
+  Stmt liftBody(const clang::FunctionDecl &definition);
+  void bindKernelParameter(const clang::ParmVarDecl &parameter, Stmts &out);
+  void bindArgument(const clang::ParmVarDecl &parameter, const clang::Expr &argument, Frame &callee,
+                    Stmts &out);
+  Code inlineCall(const clang::CallExpr &call, bool needsResult, Stmts &out);
+  std::string addedFunction(const clang::FunctionDecl *original, const std::string &wanted,
+                            const std::function<void(Function &, const std::string &)> &define);
+  Code idParameters(const clang::FunctionDecl &helper, bool declares);
+
+  // LiftTokens.cpp: leaves.
+  Code code(TokenRange range);
+  Code code(const clang::Expr &expression) { return code(rangeOf(expression)); }
+  void copyTokens(TokenRange range, Code &out);
+  static void weakenWrites(Code &leaf);
+  Code token(TokenIndex at);
+  std::optional<Code> rewriteCall(const clang::CallExpr &call);
+  std::optional<uint64_t> literalValue(const clang::Expr &expression);
+  TokenRange rangeOf(const clang::Stmt &statement);
+  TokenIndex skipAttributesBefore(TokenIndex token) const;
+
+  // LiftConditionals.cpp: conditionals that stay in rewritten code.
+  bool keepConditional(uint32_t conditional);
+  bool isOutsideCalls(const Conditional &conditional, TokenRange whole);
+  bool canKeepBranch(uint32_t conditional, uint32_t branch);
+  const clang::VarDecl *variableNamed(std::string_view name) const;
+  Access accessInBranch(const std::vector<RawToken> &branch, size_t at,
+                        const clang::VarDecl &variable) const;
+  Code directivesBetween(uint32_t first, uint32_t last, TokenRange whole);
+  Code inactiveBranch(uint32_t conditional, uint32_t branch);
+  size_t liftConditionalStatements(llvm::ArrayRef<const clang::Stmt *> statements, TokenIndex at,
+                                   TokenIndex end, Stmts &out);
+
+  // LiftStatements.cpp
+  void liftStatement(const clang::Stmt &statement, Stmts &out);
+  void liftWithComments(const clang::Stmt &statement, Stmts &out);
+  Stmt liftCompound(const clang::CompoundStmt &compound, Variable *result = nullptr);
+  Stmts liftBranch(const clang::Stmt &branch, bool &isBraced);
+  void liftIf(const clang::IfStmt &statement, Stmts &out);
+  void liftLoop(const clang::Stmt &statement, Stmts &out);
+  void liftSwitch(const clang::SwitchStmt &statement, Stmts &out);
+  void liftCase(const clang::SwitchCase &label, Stmts &out);
+  void liftReturn(const clang::ReturnStmt &statement, Stmts &out);
+  Target *labelFor(const void *label, const std::string &name);
+  bool isSelfContained(const clang::Stmt &statement);
+  static void appendBlock(Stmt block, Stmts &out);
+
+  // LiftGuards.cpp: shapes that allow faster item loops.
+  unsigned localIdDimensionOf(const clang::Expr &expression);
+  std::optional<UpperBound> upperBoundOf(const clang::Expr &condition);
+  bool endsSoon(const clang::ForStmt &loop);
+
+  // LiftExpressions.cpp: what must leave an expression.
+  Code value(const clang::Expr &expression, Stmts &out);
+  /// The value after any commas, whose left sides become statements.
+  Code lastValue(const clang::Expr &expression, Stmts &out);
+  static Code bracketedIfComma(const clang::Expr &expression, Code value);
+  void discardEach(const clang::Expr &expression, Stmts &out);
+  void discard(const clang::Expr &expression, Stmts &out);
+  void hoist(const clang::Expr &expression, Stmts &out);
+  void hoistOperands(const clang::Expr &expression, Stmts &out);
+  Code hoistChoice(const clang::Expr &expression, bool needsResult, Stmts &out);
+  Code hoistLiteral(const clang::CompoundLiteralExpr &literal, Stmts &out);
+  Code hoistCall(const clang::CallExpr &call, bool needsResult, Stmts &out);
+  Code lowerCopy(const clang::CallExpr &call, Stmts &out);
+  Code lowerCollective(const clang::CallExpr &call, Stmts &out);
+  void lowerBarrier(const clang::CallExpr &call, Stmts &out);
+  void spill(const clang::Expr &expression, Stmts &out);
+  Code stableValue(const clang::Expr &expression, const char *name, Stmts &out);
+  bool isStable(const clang::Expr &expression);
+  bool needsHoisting(const clang::Expr &expression);
+  void substitute(const clang::Expr &expression, Code replacement);
+  bool holdsBarrier(const clang::CallExpr &call);
+
+  // LiftDeclarations.cpp
+  void liftDeclarations(const clang::DeclStmt &statement, Stmts &out);
+  void declareTypeName(const clang::NamedDecl &declaration, std::string name);
+  Code liftTagDefinition(const clang::TagDecl &tag, TokenRange specifiers, Stmts &out);
+  void liftVariable(const clang::VarDecl &declaration, const Code &specifiers, TokenRange range,
+                    Stmts &out);
+  Variable *declareParameter(const clang::ParmVarDecl &parameter);
+  Variable *declareResult(const clang::FunctionDecl &definition);
+  Variable *makeTemporary(std::string name, clang::QualType type, clang::SourceLocation at);
+  void describe(Variable &variable, clang::QualType type, clang::SourceLocation at);
+  Declarator spell(clang::QualType type, bool isOutermost, clang::SourceLocation at);
+  TokenIndex declaratorStart(TokenIndex from, TokenIndex name) const;
+  TokenIndex findOutsideBrackets(TokenRange range, std::string_view text) const;
+
+  KernelContext &context;
+  Program &program;
+  TokenStream &tokens;
+  const clang::ASTContext &ast;
+  Function &function;
+  bool isClone;
+  WorkItems ids;
+  GroupOperations groupOperations;
+  Frame *frame = nullptr;
+  FloatState floatState;
+  Stmts *unconditional = nullptr; ///< In an arm of ?:, && or ||: the list around the choice.
+  Stmts kernelScope;              ///< Declarations of inlined kernels that must be outermost.
+  llvm::DenseMap<const clang::Decl *, Variable *> sharedNames; ///< Local types and __local data.
+  unsigned nesting = 0;
+};
+
+/// Forgets, when it ends, the names declared since it began.
+class Lifter::Scope {
+public:
+  explicit Scope(Frame &frame)
+      : frame(frame), variables(frame.variablesInScope.size()), types(frame.typesInScope.size()) {}
+  ~Scope() {
+    frame.variablesInScope.resize(variables);
+    frame.typesInScope.resize(types);
+  }
+
+private:
+  Frame &frame;
+  size_t variables;
+  size_t types;
+};
+
+} // namespace clfold

@@ -1,0 +1,183 @@
+// Inlining and moving declarations change what a name refers to. Names stay unless that happens.
+#include "Passes.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace clfold {
+namespace {
+
+/// Visits the words of `code` that are neither our variables nor members.
+void forEachPlainWord(const Code &code, const std::function<void(std::string_view)> &visit) {
+  std::string_view previous;
+  for (const Piece &piece : code.pieces) {
+    if (piece.variable || piece.kind == Piece::Kind::Pragma) {
+      previous = {};
+    } else if (piece.kind != Piece::Kind::Token) {
+      forEachWordIn(piece.text, visit);
+    } else if (!piece.text.empty()) {
+      if (previous != "." && previous != "->" && !piece.text.ends_with('"'))
+        forEachWordIn(piece.text, visit);
+      previous = piece.text;
+    }
+  }
+}
+
+class NameResolver {
+public:
+  NameResolver(Function &function, const NameRules &rules) : function(function), rules(rules) {}
+
+  const Variable *run() {
+    nameGeneratedVariables();
+    for (Variable *parameter : function.parameters)
+      declare(*parameter);
+    for (const Stmt &statement : function.body.body)
+      visit(statement);
+    return hidingParameter;
+  }
+
+private:
+  struct Binding {
+    Variable *variable;
+    size_t scope;
+  };
+
+  std::string freshName(const std::string &stem) {
+    std::string name = stem;
+    unsigned &number = lastNumber[stem];
+    while (rules.isMacro(name) || !taken.insert(name).second)
+      name = stem + "_" + std::to_string(++number + 1);
+    return name;
+  }
+
+  /// A generated name differs from every word of the user's, so no leaf can hide it.
+  void nameGeneratedVariables() {
+    forEachStmt(function.body, [&](const Stmt &statement) {
+      forEachCode(statement, [&](const Code &code) {
+        forEachPlainWord(code, [&](std::string_view word) { taken.insert(word); });
+      });
+    });
+    for (const Variable &variable : function.variables)
+      if (!variable.isGenerated)
+        taken.insert(variable.name);
+    llvm::StringMap<std::string> chosen;
+    for (Variable &variable : function.variables) {
+      if (variable.isGenerated) {
+        std::string &name = chosen[variable.name];
+        variable.name = name = name.empty() ? freshName(variable.name) : name;
+      } else if (!variable.isParameter && rules.isMacro(variable.name)) {
+        variable.name = freshName(variable.name);
+      }
+    }
+  }
+
+  std::vector<Binding> &bindingsOf(std::string_view name, bool isTag) {
+    return (isTag ? tags : ordinary)[name];
+  }
+
+  /// Renames the variable that `stack` has on top.
+  void evict(std::vector<Binding> &stack) {
+    Binding binding = stack.back();
+    Variable &variable = *binding.variable;
+    std::erase_if(stack, [&](const Binding &other) { return other.variable == &variable; });
+    if (variable.isParameter) {
+      hidingParameter = &variable;
+      return;
+    }
+    variable.name = freshName(variable.name);
+    bindingsOf(variable.name, variable.isTag).push_back(binding);
+  }
+
+  void declare(Variable &variable) {
+    std::vector<Binding> *stack = &bindingsOf(variable.name, variable.isTag);
+    if (!stack->empty() && stack->back().scope == scope && stack->back().variable != &variable) {
+      variable.name = freshName(variable.name);
+      stack = &bindingsOf(variable.name, variable.isTag);
+    }
+    stack->push_back({&variable, scope});
+    declared.push_back(&variable);
+  }
+
+  void refer(const Variable &variable) {
+    std::vector<Binding> &stack = bindingsOf(variable.name, variable.isTag);
+    while (!stack.empty() && stack.back().variable != &variable)
+      evict(stack);
+  }
+
+  void visit(const Code &code) {
+    for (const Piece &piece : code.pieces) {
+      if (piece.variable && piece.access == Access::Declare)
+        declare(*piece.variable);
+      else if (piece.variable)
+        refer(*piece.variable);
+    }
+    std::string_view previous;
+    forEachPlainWord(code, [&](std::string_view word) {
+      bool isTag = previous == "struct" || previous == "union" || previous == "enum";
+      previous = word;
+      llvm::StringMap<std::vector<Binding>> &names = isTag ? tags : ordinary;
+      auto found = names.find(word);
+      if (found == names.end() || found->second.empty() || !rules.isFileScopeName(word))
+        return;
+      for (std::vector<Binding> &stack = found->second; !stack.empty();)
+        evict(stack);
+    });
+  }
+
+  template <class Visit> void inScope(const Visit &visitInside) {
+    size_t mark = declared.size();
+    ++scope;
+    visitInside();
+    --scope;
+    for (const Variable *variable : llvm::reverse(llvm::drop_begin(declared, mark)))
+      if (std::vector<Binding> &stack = bindingsOf(variable->name, variable->isTag);
+          !stack.empty() && stack.back().scope > scope)
+        stack.pop_back();
+    declared.resize(mark);
+  }
+
+  void visit(const Stmts &list) {
+    for (const Stmt &statement : list)
+      visit(statement);
+  }
+
+  void visit(const Stmt &statement) {
+    if (statement.kind == Stmt::Kind::Declare) {
+      const Declarator &type = statement.variable->declarator();
+      for (const Code *part : {&type.specifiers, &type.prefix, &type.suffix})
+        visit(*part);
+      declare(*statement.variable);
+    }
+    if (!statement.isCompound())
+      return visit(statement.code);
+    if (statement.isUnscoped)
+      return visit(statement.body);
+    inScope([&] {
+      visit(statement.init);
+      visit(statement.code);
+      visit(statement.step);
+      inScope([&] { visit(statement.body); });
+      inScope([&] { visit(statement.otherwise); });
+    });
+  }
+
+  Function &function;
+  const NameRules &rules;
+  llvm::StringSet<> taken;
+  llvm::StringMap<unsigned> lastNumber;
+  llvm::StringMap<std::vector<Binding>> ordinary;
+  llvm::StringMap<std::vector<Binding>> tags;
+  std::vector<const Variable *> declared;
+  size_t scope = 0;
+  const Variable *hidingParameter = nullptr;
+};
+
+} // namespace
+
+const Variable *resolveNames(Function &function, const NameRules &rules) {
+  return NameResolver(function, rules).run();
+}
+
+} // namespace clfold

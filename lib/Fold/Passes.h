@@ -1,0 +1,48 @@
+// The passes over the statement tree, in the order in which they run.
+#pragma once
+
+#include "Tree.h"
+
+namespace clfold {
+
+/// Removes the statements of removable variables that nothing reads.
+void removeUnreadVariables(Function &function);
+
+/// Afterwards labels stand only in sealed blocks, and every other jump leaves a statement that
+/// encloses it.
+void resolveGotos(Function &function);
+
+/// Gives each loop its own counter where several loops reuse one variable.
+void localiseCounters(Function &function);
+
+/// Decides which variables are uniform, which statements run for each item, and which conditions
+/// and jumps differ between items. Changes nothing else. With `jam`, uniform loops over local
+/// memory stay outside the item loops.
+void classifyStatements(Function &function, bool jam);
+
+/// Wraps the per-item statements in item loops. Afterwards all control flow outside those is
+/// uniform: divergence has become flags and votes.
+void splitAtBarriers(Function &function);
+
+/// Gives every variable its storage, and moves declarations to match.
+void placeVariables(Function &function);
+
+/// Turns each Initialise into plain assignments.
+void lowerInitialisers(Function &function);
+
+/// Turns item loops into plain loops, of which those with at most `unroll` trips are unrolled.
+void shapeItemLoops(Function &function, std::optional<uint64_t> unroll);
+
+struct NameRules {
+  std::function<bool(std::string_view)> isMacro;
+  std::function<bool(std::string_view)> isFileScopeName;
+};
+
+/// Renames variables until every name means what it should. Returns a parameter that hides a
+/// name which the body needs, since parameters keep their names, or null.
+const Variable *resolveNames(Function &function, const NameRules &rules);
+
+/// The function's body as tokens and lines.
+Code print(const Function &function, const NameRules &rules);
+
+} // namespace clfold

@@ -1,0 +1,18 @@
+// Which conditionals and -D options the output must check again when it is built.
+#pragma once
+
+#include "Program.h"
+#include "clfold/Analysis/Kernels.h"
+
+namespace clfold {
+
+struct Pins {
+  std::set<uint32_t> conditionals;
+  Words macros; ///< Names of -D options that rewritten code uses.
+};
+
+/// `folded` have new bodies; `resized` have only been given a size.
+Pins findPins(Program &program, const std::vector<const Kernel *> &folded,
+              const std::vector<const Kernel *> &resized);
+
+} // namespace clfold

@@ -1,0 +1,229 @@
+#include "Plan.h"
+
+#include "Header.h"
+#include "clfold/Analysis/Hazards.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace clfold {
+namespace {
+
+using Severity = Diagnostic::Severity;
+
+constexpr uint64_t warpWidth = 32;
+
+class Planner {
+public:
+  Planner(Program &program, const FoldOptions &options, Diagnostics &diagnostics)
+      : program(program), options(options), diagnostics(diagnostics),
+        earlierFolds(readHeaders(program.tokens.source.files[Preprocessed::mainFile].text)) {}
+
+  std::optional<KernelPlan> plan(const Kernel &kernel) {
+    if (isAlreadyFolded(kernel))
+      return std::nullopt;
+    std::optional<Size> logical = logicalSizeOf(kernel);
+    if (!logical) {
+      if (options.limits.limitsSize() || options.physicalSize)
+        warn(kernel.nameToken, "'" + kernel.name +
+                                   "' is not folded, because its work-group size is unknown; pass "
+                                   "--local-size " +
+                                   kernel.name + "=SIZE");
+      return std::nullopt;
+    }
+    Mapping mapping{*logical, *logical, options.layout};
+    if (options.physicalSize)
+      mapping.physical = requestedSize(kernel, *logical);
+    if (mapping.physical == *logical && options.limits.allows(*logical))
+      return KernelPlan{&kernel, mapping};
+
+    std::vector<const clang::FunctionDecl *> functions =
+        program.facts.reachableFrom(*kernel.definition);
+    for (const clang::FunctionDecl *function : functions)
+      if (const Diagnostics &obstacles = program.facts.of(*function).obstacles; !obstacles.empty())
+        throw Refusal(obstacles);
+    Hazards hazards = findHazards(program.unit, program.facts, functions);
+    if (!options.physicalSize && hazards.subGroupUse)
+      mapping.physical = chooseSizeForSubGroups(*logical, options.limits);
+    else if (!options.physicalSize)
+      mapping.physical = choosePhysicalSize(*logical, options.limits,
+                                            hazards.lockstep.empty() ? 16 : 2 * warpWidth);
+    checkSubGroups(kernel, hazards, mapping);
+    reportWaits(hazards, mapping);
+    return KernelPlan{&kernel, mapping};
+  }
+
+private:
+  [[noreturn]] void refuse(TokenIndex at, std::string message) const {
+    throw Refusal(program.tokens.diagnose(Severity::Error, at, std::move(message)));
+  }
+
+  void warn(TokenIndex at, std::string message) {
+    Diagnostic warning = program.tokens.diagnose(Severity::Warning, at, std::move(message));
+    if (said.insert(warning.str()).second)
+      diagnostics.push_back(std::move(warning));
+  }
+
+  bool isAlreadyFolded(const Kernel &kernel) const {
+    auto record = llvm::find_if(earlierFolds, [&](const FoldedKernel &earlier) {
+      return earlier.name == kernel.name && earlier.mapping.logical != earlier.mapping.physical &&
+             earlier.mapping.physical == kernel.requiredSize;
+    });
+    if (record == earlierFolds.end())
+      return false;
+    const Mapping &mapping = record->mapping;
+    auto named = options.kernelSizes.find(kernel.name);
+    if (!options.limits.allows(mapping.physical) ||
+        (options.physicalSize && *options.physicalSize != mapping.physical) ||
+        (named != options.kernelSizes.end() && named->second != mapping.logical))
+      refuse(kernel.nameToken,
+             "'" + kernel.name + "' is already folded from " + mapping.logical.str() + " to " +
+                 mapping.physical.str() +
+                 " work-items, which does not fit these options; fold the original instead");
+    return true;
+  }
+
+  std::optional<Size> logicalSizeOf(const Kernel &kernel) const {
+    auto named = options.kernelSizes.find(kernel.name);
+    if (!kernel.requiredSize)
+      return named != options.kernelSizes.end() ? named->second : options.localSize;
+    if (named != options.kernelSizes.end() && named->second != *kernel.requiredSize)
+      refuse(kernel.nameToken, "--local-size " + kernel.name + "=" + named->second.str(",") +
+                                   " contradicts this kernel's reqd_work_group_size of " +
+                                   kernel.requiredSize->str() + "; drop the option");
+    if (!isReasonable(*kernel.requiredSize))
+      refuse(kernel.nameToken, "reqd_work_group_size asks for more work-items than the limit of " +
+                                   std::to_string(maxGroupItems));
+    return kernel.requiredSize;
+  }
+
+  /// One --physical-size serves kernels of several sizes, so it is an upper bound.
+  Size requestedSize(const Kernel &kernel, const Size &logical) const {
+    Size physical;
+    for (unsigned d = 0; d < dimensionCount; ++d)
+      physical[d] = std::min(logical[d], (*options.physicalSize)[d]);
+    if (!options.limits.allows(physical))
+      refuse(kernel.nameToken,
+             "--physical-size " + options.physicalSize->str(",") +
+                 " is over the limits that were given; lower it, or leave it out");
+    return physical;
+  }
+
+  void checkSubGroups(const Kernel &kernel, const Hazards &hazards, const Mapping &mapping) {
+    if (!hazards.subGroupUse)
+      return;
+    uint64_t lanes = mapping.physical.items();
+    if (!keepsSubGroups(mapping))
+      refuse(
+          *hazards.subGroupUse,
+          "sub-group functions need the strided layout and a physical size that is a power of two "
+          "and divides the logical size; leave out --layout and --physical-size");
+    uint64_t needed =
+        std::max(kernel.requiredSubGroupSize.value_or(1), hazards.subGroupWidthNeeded);
+    if (lanes < needed)
+      refuse(*hazards.subGroupUse,
+             "this kernel needs sub-groups of at least " + std::to_string(needed) +
+                 " work-items, but it folds to " + std::to_string(lanes) +
+                 "; raise the limit, or make the logical size a multiple of a larger power of two");
+    if (lanes < 2 * warpWidth && !kernel.requiredSubGroupSize)
+      warn(*hazards.subGroupUse,
+           "after folding, a sub-group has at most " + std::to_string(lanes) +
+               " work-items; code that assumes wider ones goes wrong, so size everything by "
+               "get_sub_group_size() and get_num_sub_groups()");
+  }
+
+  void reportWaits(const Hazards &hazards, const Mapping &mapping) {
+    for (TokenIndex at : hazards.lockstep) {
+      std::string fate = "folding to " + mapping.physical.str() +
+                         " runs those work-items one after another, which gives other results";
+      for (uint64_t width : {warpWidth, 2 * warpWidth})
+        if (keepsWarps(mapping, width))
+          fate = "the fold keeps warps of up to " + std::to_string(width) +
+                 " together, so it works only on a device that runs those in lockstep";
+      warn(at,
+           "this reads what a neighbouring work-item wrote with no barrier between, and seems to "
+           "rely on warp lockstep; " +
+               fate + "; add barriers between the steps");
+    }
+    for (const Hazards::Wait &wait : hazards.waits) {
+      std::string message =
+          "this loop seems to wait for another work-item, and would never end if that "
+          "item is folded into the same one and runs later; wait with a barrier";
+      if (wait.isCertain)
+        refuse(wait.loop, std::move(message));
+      warn(wait.loop, std::move(message));
+    }
+  }
+
+  Program &program;
+  const FoldOptions &options;
+  Diagnostics &diagnostics;
+  std::vector<FoldedKernel> earlierFolds;
+  Words said;
+};
+
+void checkNames(const Program &program, const std::vector<Kernel> &kernels,
+                const FoldOptions &options) {
+  std::vector<std::pair<std::string, const char *>> names;
+  for (const std::string &name : options.kernels)
+    names.emplace_back(name, "--kernel");
+  for (const std::string &name : llvm::make_first_range(options.kernelSizes))
+    names.emplace_back(name, "--local-size");
+  for (const auto &[name, option] : names) {
+    if (std::ranges::count(kernels, name, &Kernel::name))
+      continue;
+    std::string known;
+    for (const Kernel &kernel : kernels)
+      known += (known.empty() ? "; the kernels are " : ", ") + kernel.name;
+    throw Refusal(
+        Diagnostic{Severity::Error,
+                   option + (" names '" + name + "', which is no kernel of this program" + known),
+                   program.tokens.source.files[Preprocessed::mainFile].path});
+  }
+}
+
+/// A kernel that only another device would see keeps its size, which is easy to overlook.
+void warnOfHiddenKernels(Program &program, const std::vector<Kernel> &kernels,
+                         Diagnostics &diagnostics) {
+  const Preprocessed &source = program.tokens.source;
+  for (uint32_t index = 0; index < source.conditionals.size(); ++index) {
+    const Conditional &conditional = source.conditionals[index];
+    Place line{conditional.file, conditional.branches[0].directive};
+    bool testsDevice = llvm::any_of(lexRaw(source.textAt(line)), [](const RawToken &token) {
+      return token.text.starts_with("cl_") || token.text.starts_with("__opencl_c_") ||
+             token.text.starts_with("__OPENCL_");
+    });
+    bool replacesKernel = llvm::any_of(
+        kernels, [&](const Kernel &k) { return conditional.tokens.contains(k.nameToken); });
+    if (testsDevice && !replacesKernel &&
+        program.variants.anyInactive(index, [](const RawToken &token) {
+          return token.text == "kernel" || token.text == "__kernel";
+        }))
+      diagnostics.push_back(
+          program.tokens.diagnose(Severity::Warning, line,
+                                  "a kernel in a branch that is not taken here is not folded; pass "
+                                  "-D options that select it"));
+  }
+}
+
+} // namespace
+
+std::vector<KernelPlan> planKernels(Program &program, const std::vector<Kernel> &kernels,
+                                    const FoldOptions &options, Diagnostics &diagnostics) {
+  checkNames(program, kernels, options);
+  Planner planner(program, options, diagnostics);
+  std::vector<KernelPlan> plans;
+  for (const Kernel &kernel : kernels)
+    if (options.kernels.empty() || llvm::is_contained(options.kernels, kernel.name))
+      if (std::optional<KernelPlan> plan = planner.plan(kernel))
+        plans.push_back(*plan);
+  if (options.limits.limitsSize() && options.kernels.empty()) {
+    warnOfHiddenKernels(program, kernels, diagnostics);
+    if (kernels.empty())
+      diagnostics.push_back({Severity::Warning,
+                             "the program defines no kernel, so nothing is folded",
+                             program.tokens.source.files[Preprocessed::mainFile].path});
+  }
+  return plans;
+}
+
+} // namespace clfold

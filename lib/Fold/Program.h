@@ -1,0 +1,61 @@
+// What the kernels of one program share while they are folded.
+#pragma once
+
+#include "Tree.h"
+#include "Variants.h"
+
+namespace clfold {
+
+/// What the rewrite took for granted about the preprocessor, to be checked again in the output.
+struct Assumptions {
+  std::set<uint32_t> conditionals;   ///< Those that rewritten code left out.
+  std::set<MacroIndex> macros;       ///< Those whose replacement is written into the output.
+  std::vector<TokenRange> evaluated; ///< Constants whose value shaped the output.
+  std::set<uint32_t> printedUses;    ///< Locations of macro uses that the printer dealt with.
+  std::vector<const clang::FunctionDecl *> rewritten; ///< Folded, inlined or cloned.
+  Words variableNames;                                ///< Of the rewritten functions.
+  bool spellsTypes = false; ///< A type was written from Clang's view of it, not from tokens.
+};
+
+/// A function that clfold adds at file scope.
+struct AddedFunction {
+  std::string name;
+  TokenIndex landing; ///< It stands in front of this token.
+};
+
+struct Program {
+  explicit Program(const ParsedUnit &unit)
+      : unit(unit), tokens(unit.tokens()), facts(unit), variants(unit, facts) {}
+
+  /// A name for file scope that nothing uses.
+  std::string freshName(const std::string &wanted) {
+    std::string name = wanted;
+    for (unsigned n = 2; unit.usesName(name) || !addedNames.insert(name).second; ++n)
+      name = wanted + "_" + std::to_string(n);
+    return name;
+  }
+
+  const ParsedUnit &unit;
+  TokenStream &tokens;
+  ProgramFacts facts;
+  Variants variants;
+  Assumptions assumptions;
+  Words addedNames;
+  /// Clones by original, logical and physical size. A null original is the dimension chooser.
+  std::map<std::tuple<const clang::FunctionDecl *, Size, Size>, AddedFunction> added;
+};
+
+/// Notes that every conditional with a line among the tokens `range` was left out, but for `kept`.
+inline void assumeConditionalsIn(Program &program, TokenRange range,
+                                 const std::set<uint32_t> &kept = {}) {
+  const Preprocessed &source = program.tokens.source;
+  auto [first, last] = source.directivesBefore({range.begin + 1, range.end});
+  for (uint32_t at = first; at < last; ++at) {
+    const Directive &line = source.directives[at];
+    if (line.isConditional() && !kept.contains(line.subject) &&
+        !program.variants.holdsOnlyHints(line.subject))
+      program.assumptions.conditionals.insert(line.subject);
+  }
+}
+
+} // namespace clfold

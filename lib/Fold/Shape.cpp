@@ -1,0 +1,135 @@
+// The shape of the item loops: one loop for each folded dimension, with x innermost.
+#include "Comments.h"
+#include "Passes.h"
+#include "WorkItems.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace clfold {
+namespace {
+
+using Kind = Stmt::Kind;
+
+/// Unrolling turns the per-item arrays into registers, but costs build time.
+constexpr uint64_t defaultUnrolledTrips = 16;
+constexpr size_t maxUnrolledPieces = 8'000;
+
+class Shaper {
+public:
+  Shaper(Function &function, std::optional<uint64_t> unroll)
+      : function(function), mapping(function.mapping), trips(mapping.trips()), unroll(unroll) {
+    for (unsigned d = dimensionCount; d-- > 0;)
+      if (mapping.folds(d)) {
+        function.items[d] =
+            function.makeVariable(WorkItems::nameFor("item", "item", mapping, d), "int");
+        innermost = d;
+      }
+  }
+
+  void shape(Stmt &statement) {
+    for (Stmts *list : statement.lists())
+      for (Stmt &child : *list)
+        shape(child);
+    if (statement.kind == Kind::ItemLoop)
+      statement = nest(std::move(statement));
+    else if (statement.kind == Kind::Barrier && mapping.physical.items() == 1)
+      statement = commentsAlone(withNote(std::move(statement.leading)));
+  }
+
+private:
+  static std::vector<Trivia> withNote(std::vector<Trivia> trivia) {
+    trivia.push_back({"// A lone work-item needs no barrier here."});
+    return trivia;
+  }
+
+  Code localId(unsigned d) const {
+    Code item = function.items[d];
+    if (mapping.physical[d] == 1)
+      return item;
+    if (mapping.layout == Layout::Blocked)
+      return compose("get_local_id($) * $ + $", {d, trips[d], item});
+    return compose("get_local_id($) + $ * $", {d, item, mapping.physical[d]});
+  }
+
+  /// Whether the item does not exist. In the strided layout only the last trip can tell so.
+  Code isSpare(unsigned d) const {
+    Code beyond = compose("$ >= $", {function.localIds[d], mapping.logical[d]});
+    if (mapping.layout == Layout::Blocked)
+      return beyond;
+    return compose("$ == $ && $", {function.items[d], trips[d] - 1, beyond});
+  }
+
+  /// Ends the loop at the first item that fails `id < limit`, if that test is all the loop does.
+  void boundByGuard(Stmt &loop) const {
+    auto isWork = [](const Stmt &s) {
+      return !s.isGuard && !s.isCommentOnly() &&
+             !(s.kind == Kind::Declare && s.variable->storage == Storage::Recomputed);
+    };
+    if (llvm::count_if(loop.body, isWork) != 1)
+      return;
+    Stmt &test = *llvm::find_if(loop.body, isWork);
+    if (!test.bound || !test.otherwise.empty() ||
+        test.bound->variable->localIdDimension != innermost || test.bound->limit.effects.any())
+      return;
+    bool limitIsFixed = llvm::all_of(test.bound->limit.pieces, [](const Piece &piece) {
+      return !piece.variable || (piece.variable->isUniform && !mayWrite(piece.access));
+    });
+    if (limitIsFixed)
+      test.otherwise.push_back(makeJump(loop.target));
+  }
+
+  bool isUnrolled(uint64_t tripsWithin, size_t pieces) const {
+    if (unroll)
+      return tripsWithin <= *unroll;
+    return trips.items() <= defaultUnrolledTrips && mapping.physical.items() > 1 &&
+           pieces * trips.items() <= maxUnrolledPieces;
+  }
+
+  Stmt nest(Stmt itemLoop) {
+    boundByGuard(itemLoop);
+    size_t pieces = 0;
+    std::array<bool, dimensionCount> usesId{};
+    forEachStmt(itemLoop, [&](const Stmt &statement) {
+      pieces += statement.code.pieces.size();
+      forEachUse(statement, [&](const Variable &variable, Access) {
+        if (variable.storage == Storage::LocalId)
+          usesId[variable.localIdDimension] = true;
+      });
+    });
+
+    Stmts body = std::move(itemLoop.body);
+    uint64_t tripsWithin = 1;
+    for (unsigned d = 0; d < dimensionCount; ++d) {
+      if (!mapping.folds(d))
+        continue;
+      Stmt loop = makeCountedLoop(function, function.items[d], "0", trips[d], 1, {});
+      if (d == innermost)
+        std::tie(loop.target, loop.next) = std::pair(itemLoop.target, itemLoop.next);
+      if (usesId[d] || mapping.isRagged(d))
+        loop.body.push_back(makeDeclare(function.localIds[d], localId(d)));
+      if (mapping.isRagged(d))
+        loop.body.push_back(makeIf(isSpare(d), listOf(makeJump(loop.target))));
+      append(loop.body, std::move(body));
+      loop.isBraced = true;
+      tripsWithin *= trips[d];
+      if (isUnrolled(tripsWithin, pieces))
+        loop.hints = makePragma("unroll");
+      body = listOf(std::move(loop));
+    }
+    return std::move(body[0]);
+  }
+
+  Function &function;
+  const Mapping &mapping;
+  Size trips;
+  std::optional<uint64_t> unroll;
+  unsigned innermost = 0;
+};
+
+} // namespace
+
+void shapeItemLoops(Function &function, std::optional<uint64_t> unroll) {
+  Shaper(function, unroll).shape(function.body);
+}
+
+} // namespace clfold

@@ -1,0 +1,337 @@
+// Builds the item loops. The group passes through every branch and loop that any item needs, and
+// flags keep the other items out, so no barrier ever stands under a condition of one lane.
+#include "Passes.h"
+#include "WorkItems.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace clfold {
+namespace {
+
+using Kind = Stmt::Kind;
+
+/// What a run of statements touches, to tell whether another may move past it.
+struct Footprint {
+  llvm::DenseSet<const Variable *> used;
+  llvm::DenseSet<const Variable *> written;
+  Effects effects;
+
+  void add(const Stmt &root) {
+    forEachStmt(root, [&](const Stmt &statement) {
+      effects |= statement.code.effects;
+      forEachUse(statement, [&](const Variable &variable, Access access) {
+        used.insert(&variable);
+        if (access == Access::Declare || (mayWrite(access) && !variable.isParameter))
+          written.insert(&variable);
+      });
+    });
+  }
+
+  bool conflictsWith(const Footprint &large) const {
+    return llvm::any_of(used, [&](auto *variable) { return large.written.contains(variable); }) ||
+           llvm::any_of(written, [&](auto *variable) { return large.used.contains(variable); }) ||
+           (effects.has(Effect::ReadsMemory) && large.effects.has(Effect::WritesMemory)) ||
+           (effects.has(Effect::WritesMemory) && large.effects.has(Effect::ReadsMemory));
+  }
+};
+
+/// A list under construction. Uniform statements go before or after the open item loop where they
+/// can, so that it need not be cut.
+class Sequence {
+public:
+  bool hasOpenLoop() const { return loop.has_value(); }
+  Target *nextItem() const { return loop->next; }
+
+  /// Closes the open loop unless `statement` can join it.
+  void prepareFor(const Stmt &statement) {
+    if (after.empty())
+      return;
+    Footprint own;
+    own.add(statement);
+    if (own.conflictsWith(afterFootprint))
+      close();
+  }
+
+  void open(Stmt itemLoop) {
+    loop = std::move(itemLoop);
+    loopFootprint.add(*loop);
+  }
+
+  void addToLoop(Stmt statement) {
+    loopFootprint.add(statement);
+    loop->body.push_back(std::move(statement));
+  }
+
+  void addMovable(Stmt statement) {
+    Footprint own;
+    own.add(statement);
+    if (!own.conflictsWith(loopFootprint) && !own.conflictsWith(afterFootprint)) {
+      out.push_back(std::move(statement));
+    } else {
+      afterFootprint.add(statement);
+      after.push_back(std::move(statement));
+    }
+  }
+
+  void addFixed(Stmt statement) {
+    close();
+    out.push_back(std::move(statement));
+  }
+
+  void close() {
+    if (loop)
+      out.push_back(*std::exchange(loop, std::nullopt));
+    append(out, std::exchange(after, {}));
+    loopFootprint = {};
+    afterFootprint = {};
+  }
+
+  Stmts finish() {
+    close();
+    return std::move(out);
+  }
+
+private:
+  Stmts out;
+  std::optional<Stmt> loop;
+  Stmts after;
+  Footprint loopFootprint;
+  Footprint afterFootprint;
+};
+
+class Splitter {
+public:
+  explicit Splitter(Function &function) : function(function) {}
+
+  void run() {
+    Sequence top;
+    declareFlag(function.body.target, top);
+    addAll(std::move(function.body.body), top);
+    function.body.body = voteDeclarations();
+    append(function.body.body, top.finish());
+  }
+
+private:
+  /// A reason for which an item sits out: it waits at a target, or took the other branch.
+  struct Absence {
+    const void *cause;
+    Code condition;
+  };
+
+  void declareFlag(Target *target, Sequence &out) {
+    if (!target || !target->isDivergent)
+      return;
+    Variable *flag = flags[target] = function.makeVariable(target->flagName, "bool");
+    flag->storage = Storage::Array;
+    flag->isRemovable = true;
+    size_t rank = llvm::count_if(function.localIds, [](const Variable *id) { return id; });
+    out.addMovable(makeDeclare(flag, std::string(rank, '{') + "false" + std::string(rank, '}')));
+  }
+
+  void noteAbsence(const Target *target) {
+    if (llvm::none_of(absences, [&](const Absence &absence) { return absence.cause == target; }))
+      absences.push_back({target, flags.lookup(target)});
+  }
+
+  void endAbsence(const void *cause) {
+    std::erase_if(absences, [&](const Absence &absence) { return absence.cause == cause; });
+  }
+
+  Stmt makeItemLoop() {
+    Stmt loop{.kind = Kind::ItemLoop,
+              .target = function.makeTarget("after_items", ""),
+              .next = function.makeTarget("next_item", "")};
+    Code absent;
+    for (const Absence &absence : absences)
+      absent += Code(absent.empty() ? "" : " || ") + absence.condition;
+    if (!absent.empty()) {
+      loop.body.push_back(makeIf(std::move(absent), listOf(makeJump(loop.next))));
+      loop.body.back().isGuard = true;
+    }
+    return loop;
+  }
+
+  /// A jump out of the item loop sets a flag and goes on with the next item.
+  void lowerJumps(Stmts &list, Target *nextItem) {
+    for (size_t at = 0; at < list.size(); ++at) {
+      for (Stmts *nested : list[at].lists())
+        lowerJumps(*nested, nextItem);
+      Variable *flag = list[at].kind == Kind::Jump ? flags.lookup(list[at].target) : nullptr;
+      if (!flag)
+        continue;
+      noteAbsence(list[at].target);
+      list[at].target = nextItem;
+      list[at].first = noIndex;
+      Stmt raise = makeAssign(flag, "true");
+      raise.leading = std::exchange(list[at].leading, {});
+      list.insert(list.begin() + at++, std::move(raise));
+    }
+  }
+
+  void addPerItem(Stmt statement, Sequence &out) {
+    out.prepareFor(statement);
+    if (!out.hasOpenLoop())
+      out.open(makeItemLoop());
+    Stmts lowered = listOf(std::move(statement));
+    lowerJumps(lowered, out.nextItem());
+    for (Stmt &part : lowered)
+      out.addToLoop(std::move(part));
+  }
+
+  void addAll(Stmts list, Sequence &out) {
+    for (Stmt &statement : list)
+      add(std::move(statement), out);
+  }
+
+  Stmts split(Stmts list) {
+    Sequence sequence;
+    addAll(std::move(list), sequence);
+    return sequence.finish();
+  }
+
+  void add(Stmt statement, Sequence &out) {
+    if (statement.isCommentOnly() && out.hasOpenLoop())
+      return out.addToLoop(std::move(statement));
+    if (statement.isPerItem)
+      return addPerItem(std::move(statement), out);
+    bool isMovable = !statement.effects.has(Effect::Barrier | Effect::Jumps);
+    if (isMovable)
+      forEachStmt(statement, [&](const Stmt &inner) { isMovable &= !inner.isPerItem; });
+    if (isMovable)
+      return out.addMovable(std::move(statement));
+    if (statement.kind == Kind::Loop)
+      return addLoop(std::move(statement), out);
+    if (statement.kind == Kind::If && statement.isDivergent)
+      return addDivergentIf(std::move(statement), out);
+
+    if (statement.kind == Kind::Block)
+      declareFlag(statement.target, out);
+    out.close();
+    statement.body = split(std::move(statement.body));
+    statement.otherwise = split(std::move(statement.otherwise));
+    if (statement.kind == Kind::Block)
+      endAbsence(statement.target);
+    out.addFixed(std::move(statement));
+  }
+
+  /// Both branches run, one after the other. A barrier too many does no harm.
+  void addDivergentIf(Stmt choice, Sequence &out) {
+    Variable *taken = function.makeVariable("takes_branch", "bool");
+    Stmt test = makeDeclare(taken, std::move(choice.code));
+    test.leading = std::move(choice.leading);
+    addPerItem(std::move(test), out);
+    for (Stmts *branch : {&choice.body, &choice.otherwise}) {
+      if (branch->empty())
+        continue;
+      out.close();
+      absences.push_back({taken, Code(branch == &choice.body ? "!" : "") + taken});
+      addAll(std::move(*branch), out);
+      out.close();
+      endAbsence(taken);
+    }
+  }
+
+  void addLoop(Stmt loop, Sequence &out) {
+    auto holdsItemWork = [](const Stmt &statement) {
+      return statement.isPerItem || statement.holdsBarrier();
+    };
+    if (llvm::any_of(loop.init, holdsItemWork)) {
+      loop.init[0].leading = std::exchange(loop.leading, {});
+      addAll(std::exchange(loop.init, {}), out);
+    }
+    if (llvm::any_of(loop.step, holdsItemWork))
+      openStep(loop);
+    size_t beforeVote = 0;
+    if (loop.isDivergent) {
+      beforeVote = openTest(loop, {});
+      forEachStmt(loop.body[beforeVote - 1], [](Stmt &test) { test.isPerItem = true; });
+    }
+    declareFlag(loop.target, out);
+
+    std::vector<const Target *> exits;
+    forEachStmt(loop, [&](const Stmt &statement) {
+      if (statement.kind == Kind::Jump && statement.isPerItem && flags.contains(statement.target))
+        exits.push_back(statement.target);
+    });
+    // A loop that no item is in must not run on: its own condition may never end it.
+    bool votesEachTrip = !exits.empty() && !loop.isBounded;
+    if (!votesEachTrip && !absences.empty() && !loop.isBounded) {
+      Code anyone = vote(out);
+      loop.code = loop.code.empty() ? anyone : anyone + " && " + bracketed(std::move(loop.code));
+      loop.hints = {};
+    }
+    out.close();
+    for (const Target *exit : exits)
+      noteAbsence(exit);
+
+    Sequence body;
+    declareFlag(loop.next, body);
+    Stmts statements = std::move(loop.body);
+    for (size_t at = 0; at <= statements.size(); ++at) {
+      if (at == beforeVote && votesEachTrip) {
+        Code anyone = vote(body);
+        body.addFixed(makeIf("!" + anyone, listOf(makeJump(loop.target))));
+        loop.hints = {};
+      }
+      if (at < statements.size())
+        add(std::move(statements[at]), body);
+    }
+    loop.body = body.finish();
+    endAbsence(loop.next);
+    endAbsence(loop.target);
+    out.addFixed(std::move(loop));
+  }
+
+  /// Returns a variable that tells every lane whether any item of the group is present.
+  Code vote(Sequence &out) {
+    Variable *anyone = function.makeVariable("any_item_left", "bool");
+    anyone->storage = Storage::Lane;
+    anyone->isUniform = false;
+    out.addMovable(makeDeclare(anyone, "false"));
+    addPerItem(makeAssign(anyone, "true"), out);
+    out.close();
+    if (function.mapping.physical.items() == 1)
+      return anyone;
+    if (!votes) {
+      votes = function.makeVariable("votes", "__local uint");
+      votes->storage = Storage::Shared;
+      votesSeen = function.makeVariable("votes_seen", "uint");
+      votesSeen->storage = Storage::Lane;
+    }
+    // The count only grows, so nobody has to clear it. OpenCL 1.0 lacks the atomic.
+    Code cast = function.version > 100 ? compose("atomic_inc(&$)", {votes})
+                                       : compose("$ = $ + 1", {votes, votesSeen});
+    out.addFixed(makeIf(anyone, listOf(makeSimple(std::move(cast)))));
+    out.addFixed(makeBarrier("CLK_LOCAL_MEM_FENCE"));
+    out.addFixed(makeAssign(anyone, compose("$ != $", {votes, votesSeen})));
+    out.addFixed(makeAssign(votesSeen, votes));
+    out.addFixed(makeBarrier("CLK_LOCAL_MEM_FENCE"));
+    return anyone;
+  }
+
+  Stmts voteDeclarations() {
+    if (!votes)
+      return {};
+    function.addedLocalBytes += 4;
+    Stmts list = listOf(makeDeclare(votes), makeDeclare(votesSeen, "0"),
+                        makeIf(laneId(function.mapping) + " == 0", listOf(makeAssign(votes, "0"))),
+                        makeBarrier("CLK_LOCAL_MEM_FENCE"));
+    list[0].leading.push_back(
+        {"// The group repeats a loop for as long as a vote finds an item in it."});
+    return list;
+  }
+
+  Function &function;
+  llvm::DenseMap<const Target *, Variable *> flags;
+  std::vector<Absence> absences;
+  Variable *votes = nullptr;
+  Variable *votesSeen = nullptr;
+};
+
+} // namespace
+
+void splitAtBarriers(Function &function) { Splitter(function).run(); }
+
+} // namespace clfold

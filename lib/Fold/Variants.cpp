@@ -1,0 +1,234 @@
+#include "Variants.h"
+
+#include "clfold/Analysis/Kernels.h"
+
+#include <algorithm>
+
+namespace clfold {
+namespace {
+
+/// Reads `NAME(parameters) replacement`.
+RawDefinition readMacro(std::vector<RawToken> tokens) {
+  RawDefinition definition;
+  size_t at = 1;
+  if (tokens.size() > 1 && tokens[1].text == "(" && tokens[1].span.begin == tokens[0].span.end) {
+    for (at = 2; at < tokens.size() && tokens[at].text != ")"; ++at)
+      if (tokens[at].text != ",")
+        definition.parameters.push_back(tokens[at].text == "..." ? "__VA_ARGS__" : tokens[at].text);
+    ++at;
+  }
+  if (at < tokens.size())
+    definition.body.assign(tokens.begin() + at, tokens.end());
+  return definition;
+}
+
+/// Whether pasting something to `word` could spell a built-in that folding changes.
+bool beginsGroupBuiltin(std::string_view word) {
+  static constexpr std::string_view names[] = {"get_local_",  "get_global_", "barrier",
+                                               "work_group_", "sub_group_",  "async_work_group_"};
+  return word.size() >= 3 && std::ranges::any_of(names, [&](std::string_view name) {
+           return name.starts_with(word) || word.starts_with(name);
+         });
+}
+
+} // namespace
+
+bool isLoopHint(std::string_view pragma) {
+  return pragma.starts_with("unroll") || pragma.starts_with("nounroll") ||
+         pragma.starts_with("clang loop") || pragma.starts_with("GCC unroll") ||
+         pragma.starts_with("ivdep");
+}
+
+bool isAssignmentOperator(std::string_view text) {
+  return text == "++" || text == "--" ||
+         (text.ends_with('=') && text != "==" && text != "!=" && text != "<=" && text != ">=");
+}
+
+bool isJumpKeyword(std::string_view text) {
+  return text == "return" || text == "goto" || text == "break" || text == "continue";
+}
+
+Variants::Variants(const ParsedUnit &unit, ProgramFacts &facts)
+    : unit(unit), source(unit.tokens().source), facts(facts) {
+  for (const clang::FunctionDecl *function : findDefinitions(unit))
+    functions.emplace(nameOf(*function), function);
+  for (uint32_t index = 0; index < source.conditionals.size(); ++index)
+    for (uint32_t branch = 0; branch < source.conditionals[index].branches.size(); ++branch)
+      if (branch != source.conditionals[index].taken && !isConstant(index))
+        readInactiveBranch(index, branch);
+}
+
+void Variants::readInactiveBranch(uint32_t conditional, uint32_t branch) {
+  const std::vector<RawToken> &tokens = tokensOf(conditional, branch);
+  std::string_view name;
+  RawDefinition *function = nullptr;
+  int brackets = 0;
+  int braces = 0;
+  for (auto at = tokens.begin(); at != tokens.end(); ++at) {
+    if (at->text == "#" && at->startsLine) {
+      auto end = std::find_if(at + 1, tokens.end(), [](const RawToken &t) { return t.startsLine; });
+      if (end - at > 2 && (at[1].text == "define" || at[1].text == "undef")) {
+        alternatives[at[2].text].push_back(readMacro({at + 2, end}));
+        alternatives[at[2].text].back().conditional = conditional;
+        function = braces && function ? &alternatives[std::string(name)].back() : nullptr;
+      }
+      at = end - 1;
+      continue;
+    }
+    // The last word before a bracket and a brace names a function, or a statement's keyword.
+    if (!braces && !brackets && at->text == "(" && at != tokens.begin())
+      name = at[-1].text;
+    if (!braces && at->text == "{" && at != tokens.begin() && at[-1].text == ")" && name != "if" &&
+        name != "for" && name != "while" && name != "switch")
+      function = &alternatives[std::string(name)].emplace_back(
+          RawDefinition{.conditional = conditional, .isMacro = false});
+    brackets += (at->text == "(") - (at->text == ")");
+    braces = std::max(0, braces + (at->text == "{") - (at->text == "}"));
+    if (!braces)
+      function = nullptr;
+    if (function)
+      function->body.push_back(*at);
+  }
+}
+
+const std::vector<RawToken> &Variants::tokensOf(uint32_t conditional, uint32_t branch) {
+  auto [entry, isNew] = branchTokens.try_emplace({conditional, branch});
+  const Conditional &shape = source.conditionals[conditional];
+  if (isNew)
+    entry->second = lexRaw(source.textAt({shape.file, shape.branches[branch].body}));
+  return entry->second;
+}
+
+bool Variants::anyInactive(uint32_t conditional,
+                           const std::function<bool(const RawToken &)> &test) {
+  const Conditional &shape = source.conditionals[conditional];
+  for (uint32_t branch = 0; branch < shape.branches.size(); ++branch)
+    if (branch != shape.taken && std::ranges::any_of(tokensOf(conditional, branch), test))
+      return true;
+  return false;
+}
+
+bool Variants::isConstant(uint32_t conditional) const {
+  const Conditional &shape = source.conditionals[conditional];
+  for (uint32_t branch = 0; branch < shape.branches.size() && branch <= shape.taken; ++branch) {
+    std::vector<RawToken> line =
+        lexRaw(source.textAt({shape.file, shape.branches[branch].directive}));
+    if (std::ranges::count(line, TokenKind::Word, &RawToken::kind) > 1)
+      return false;
+  }
+  return true;
+}
+
+bool Variants::holdsOnlyHints(uint32_t conditional) {
+  const Conditional &shape = source.conditionals[conditional];
+  for (uint32_t branch = 0; branch < shape.branches.size(); ++branch) {
+    const std::vector<RawToken> &tokens = tokensOf(conditional, branch);
+    for (size_t at = 0; at < tokens.size(); ++at)
+      if (tokens[at].startsLine &&
+          !(at + 2 < tokens.size() && tokens[at].text == "#" && tokens[at + 1].text == "pragma" &&
+            isLoopHint(tokens[at + 2].text)))
+        return false;
+  }
+  return true;
+}
+
+const std::vector<RawDefinition> &Variants::alternativesOf(std::string_view name) const {
+  static const std::vector<RawDefinition> none;
+  auto found = alternatives.find(name);
+  return found == alternatives.end() ? none : found->second;
+}
+
+RawDefinition Variants::read(MacroIndex macro) const {
+  const Place &place = source.macros[macro].definition;
+  return place.file == noIndex ? RawDefinition() : readMacro(lexRaw(source.textAt(place)));
+}
+
+std::vector<RawDefinition> Variants::macroDefinitionsOf(std::string_view name) const {
+  std::vector<RawDefinition> definitions;
+  std::ranges::copy_if(alternativesOf(name), std::back_inserter(definitions),
+                       &RawDefinition::isMacro);
+  if (auto found = source.history.find(name); found != source.history.end())
+    for (auto [from, macro] : found->second)
+      if (macro != noIndex && source.macros[macro].origin != Macro::Origin::System)
+        definitions.push_back(read(macro));
+  return definitions;
+}
+
+Words Variants::wordsBehind(std::string_view word) const {
+  Words words{std::string(word)};
+  std::vector<std::string> pending{std::string(word)};
+  while (!pending.empty()) {
+    std::vector<RawDefinition> definitions = macroDefinitionsOf(pending.back());
+    pending.pop_back();
+    for (const RawDefinition &definition : definitions)
+      for (size_t at = 0; at < definition.body.size(); ++at) {
+        const RawToken &token = definition.body[at];
+        if (token.kind != TokenKind::Word || std::ranges::count(definition.parameters, token.text))
+          continue;
+        bool isPasted = at + 1 < definition.body.size() && definition.body[at + 1].text == "##";
+        if (isPasted && beginsGroupBuiltin(token.text))
+          words.insert("barrier");
+        if (words.insert(token.text).second)
+          pending.push_back(token.text);
+      }
+  }
+  return words;
+}
+
+bool Variants::functionTouchesGroup(std::string_view name) {
+  for (const RawDefinition &definition : alternativesOf(name))
+    if (!definition.isMacro && touchesGroup(definition.body))
+      return true;
+  auto [first, last] = functions.equal_range(name);
+  for (auto entry = first; entry != last; ++entry) {
+    if (facts.of(*entry->second).effects.has(Effect::Barrier | Effect::AsksIds | Effect::SubGroup))
+      return true;
+    for (const clang::FunctionDecl *function : facts.reachableFrom(*entry->second)) {
+      auto [begin, end] = source.directivesBefore(unit.extentOf(*function));
+      for (uint32_t at = begin; at < end; ++at)
+        if (source.directives[at].kind == Directive::Kind::Endif &&
+            source.conditionals[source.directives[at].subject].tokens.begin >
+                unit.extentOf(*function).begin &&
+            anyInactive(source.directives[at].subject,
+                        [&](const RawToken &token) { return touchesGroup(token.text); }))
+          return true;
+    }
+  }
+  return false;
+}
+
+bool Variants::touchesGroup(std::string_view word) {
+  if (auto known = groupWords.find(word); known != groupWords.end())
+    return known->second;
+  bool &answer = groupWords[std::string(word)]; // False meanwhile, which ends cycles.
+  answer = std::ranges::any_of(wordsBehind(word), [&](const std::string &other) {
+    return classifyBuiltin(other) != Builtin::Other || functionTouchesGroup(other);
+  });
+  return answer;
+}
+
+bool Variants::touchesGroup(const std::vector<RawToken> &tokens) {
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    const RawToken &token = tokens[at];
+    bool isPasted = at + 1 < tokens.size() && tokens[at + 1].text == "##";
+    if (token.kind == TokenKind::Literal && token.text.starts_with('"') && at > 1 &&
+        (tokens[at - 2].text.find("asm") != std::string::npos ||
+         tokens[at - 2].text.find("volatile") != std::string::npos) &&
+        assemblyUsesLanes(token.text))
+      return true;
+    if (token.kind == TokenKind::Word &&
+        (touchesGroup(token.text) || (isPasted && beginsGroupBuiltin(token.text))))
+      return true;
+  }
+  return false;
+}
+
+bool Variants::meansTheSame(std::string_view name, TokenIndex from, TokenIndex to) const {
+  if (!source.history.contains(name))
+    return true;
+  return std::ranges::all_of(wordsBehind(name), [&](const std::string &word) {
+    return source.macroAt(word, from) == source.macroAt(word, to);
+  });
+}
+
+} // namespace clfold

@@ -1,0 +1,69 @@
+// What the program would say on another device: the branches that this parse did not take.
+#pragma once
+
+#include "clfold/Analysis/Facts.h"
+
+#include <set>
+
+namespace clfold {
+
+using Words = std::set<std::string, std::less<>>;
+
+/// A macro or function definition, read without preprocessing.
+struct RawDefinition {
+  std::vector<std::string> parameters;
+  std::vector<RawToken> body;
+  uint32_t conditional = noIndex; ///< The conditional whose inactive branch holds it.
+  bool isMacro = true;
+};
+
+class Variants {
+public:
+  Variants(const ParsedUnit &unit, ProgramFacts &facts);
+
+  /// The tokens of a branch, those of nested directives included.
+  const std::vector<RawToken> &tokensOf(uint32_t conditional, uint32_t branch);
+
+  /// Whether any token of a branch that was not taken satisfies `test`.
+  bool anyInactive(uint32_t conditional, const std::function<bool(const RawToken &)> &test);
+
+  /// Whether no device or option can make the conditional take another branch.
+  bool isConstant(uint32_t conditional) const;
+
+  /// Whether all of its branches hold nothing but unroll pragmas.
+  bool holdsOnlyHints(uint32_t conditional);
+
+  /// The definitions of `name` in inactive branches. An #undef is one with no body.
+  const std::vector<RawDefinition> &alternativesOf(std::string_view name) const;
+
+  RawDefinition read(MacroIndex macro) const;
+
+  /// `word`, and every word that some definition of it as a macro could bring in.
+  Words wordsBehind(std::string_view word) const;
+
+  /// Whether using `word` could reach a barrier or a work-item id, on any device.
+  bool touchesGroup(std::string_view word);
+  bool touchesGroup(const std::vector<RawToken> &tokens);
+
+  /// Whether `name` expands at the token `to` as it does at `from`.
+  bool meansTheSame(std::string_view name, TokenIndex from, TokenIndex to) const;
+
+private:
+  void readInactiveBranch(uint32_t conditional, uint32_t branch);
+  std::vector<RawDefinition> macroDefinitionsOf(std::string_view name) const;
+  bool functionTouchesGroup(std::string_view name);
+
+  const ParsedUnit &unit;
+  const Preprocessed &source;
+  ProgramFacts &facts;
+  std::map<std::pair<uint32_t, uint32_t>, std::vector<RawToken>> branchTokens;
+  std::map<std::string, std::vector<RawDefinition>, std::less<>> alternatives;
+  std::multimap<std::string, const clang::FunctionDecl *, std::less<>> functions;
+  std::map<std::string, bool, std::less<>> groupWords;
+};
+
+bool isLoopHint(std::string_view pragma);
+bool isAssignmentOperator(std::string_view text);
+bool isJumpKeyword(std::string_view text);
+
+} // namespace clfold

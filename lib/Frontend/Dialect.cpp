@@ -1,0 +1,169 @@
+#include "Dialect.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Regex.h"
+
+namespace clfold {
+namespace {
+
+using llvm::StringRef;
+
+/// A feature that a program needs if one of its words matches the pattern.
+struct FeatureHint {
+  const char *pattern;
+  const char *features;
+};
+
+constexpr FeatureHint featureHints[] = {
+    {"^(convert_|as_)?half(2|3|4|8|16)?(_rt.)?$|^(read|write)_imageh$", "cl_khr_fp16"},
+    {"^atom_|^atomic_(u?long|double|size_t|u?intptr_t|ptrdiff_t)$",
+     "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"},
+    {"^image3d_t$", "cl_khr_3d_image_writes __opencl_c_3d_image_writes"},
+    {"^image2d.*_depth_t$", "cl_khr_depth_images"},
+    {"^image2d.*_msaa", "cl_khr_gl_msaa_sharing"},
+    {"^(__)?read_write$", "__opencl_c_read_write_images"},
+    {"^work_group_(all|any|broadcast|reduce|scan)", "__opencl_c_work_group_collective_functions"},
+    {"sub_group", "cl_khr_subgroups __opencl_c_subgroups cl_khr_subgroup_extended_types"},
+    {"^sub_group_shuffle", "cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative"},
+    {"^sub_group_(elect|non_uniform)",
+     "cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_non_uniform_arithmetic"},
+    {"sub_group_.*(ballot|_mask|_first|uniform_broadcast)", "cl_khr_subgroup_ballot"},
+    {"^sub_group_clustered", "cl_khr_subgroup_clustered_reduce"},
+    {"^sub_group_.*rotate", "cl_khr_subgroup_rotate"},
+    {"^intel_sub_group", "cl_intel_subgroups cl_intel_subgroups_short cl_intel_subgroups_char "
+                         "cl_intel_subgroups_long"},
+    {"^amd_", "cl_amd_media_ops cl_amd_media_ops2"},
+    {"^arm_dot", "cl_arm_integer_dot_product_int8 cl_arm_integer_dot_product_accumulate_int8"},
+    {"^(bitfield_(insert|extract)|bit_reverse$)", "cl_khr_extended_bit_ops"},
+    {"^dot_(acc_sat|4x8packed)", "cl_khr_integer_dot_product "
+                                 "__opencl_c_integer_dot_product_input_4x8bit "
+                                 "__opencl_c_integer_dot_product_input_4x8bit_packed"},
+    {"^(__generic|generic|to_global|to_local|to_private|get_fence)$",
+     "__opencl_c_generic_address_space"},
+    {"^pipe$", "__opencl_c_pipes __opencl_c_generic_address_space"},
+    {"^(memory_order_|memory_scope_|atomic_(load|store|fetch|exchange|compare|flag))",
+     "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst "
+     "__opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices"},
+};
+
+bool isFeature(StringRef name) {
+  return name.starts_with("cl_") || name.starts_with("__opencl_c_");
+}
+
+void applyMacroOptions(Dialect &dialect, const BuildOptions &options) {
+  for (const MacroOption &macro : options.macros) {
+    if (!isFeature(macro.name))
+      continue;
+    std::vector<std::string> names{macro.name};
+    // Clang insists that these extensions agree with their features.
+    for (StringRef pair : {"fp64", "3d_image_writes"})
+      if (StringRef(macro.name).ends_with(pair))
+        names = {"cl_khr_" + pair.str(), "__opencl_c_" + pair.str()};
+    for (const std::string &name : names) {
+      if (macro.defines)
+        dialect.features.insert(name);
+      else
+        dialect.features.erase(name);
+    }
+  }
+}
+
+void addFeatures(Dialect &dialect, StringRef features) {
+  for (StringRef feature : llvm::split(features, ' '))
+    dialect.features.insert(feature.str());
+}
+
+} // namespace
+
+Dialect Dialect::baseline(const BuildOptions &options) {
+  Dialect dialect;
+  addFeatures(dialect, "cl_khr_fp64 __opencl_c_fp64 __opencl_c_images __opencl_c_int64 "
+                       "cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics "
+                       "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "
+                       "cl_khr_local_int32_extended_atomics");
+  applyMacroOptions(dialect, options);
+  return dialect;
+}
+
+std::vector<Dialect> Dialect::fallbacks(const TokenStream &tokens,
+                                        const BuildOptions &options) const {
+  llvm::StringSet<> words;
+  for (TokenIndex at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].kind == TokenKind::Word && !words.contains(tokens[at].text) &&
+        tokens.source.files[tokens.placeOf(at).file].role != SourceFile::Role::System)
+      words.insert(tokens[at].text);
+  }
+  Dialect next = *this;
+  for (const FeatureHint &hint : featureHints) {
+    llvm::Regex pattern(hint.pattern);
+    if (llvm::any_of(words.keys(), [&](StringRef word) { return pattern.match(word); }))
+      addFeatures(next, hint.features);
+  }
+  for (const Directive &directive : tokens.source.directives) {
+    StringRef text = directive.text;
+    if (directive.kind == Directive::Kind::Pragma && text.consume_front("OPENCL EXTENSION ") &&
+        text.ends_with("enable"))
+      if (StringRef name = text.split(':').first.trim(); isFeature(name))
+        next.features.insert(name.str());
+  }
+  next.gnuKeywords = words.contains("asm") || words.contains("typeof");
+
+  std::vector<Dialect> dialects;
+  auto propose = [&](Dialect dialect) {
+    applyMacroOptions(dialect, options);
+    if (dialect != *this && !llvm::is_contained(dialects, dialect))
+      dialects.push_back(std::move(dialect));
+  };
+  propose(next);
+  if (options.version >= 300) {
+    addFeatures(next, "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables");
+    propose(next);
+  }
+  for (bool Dialect::*choice :
+       {&Dialect::narrowPointers, &Dialect::singlePrecisionConstants, &Dialect::fullHeader}) {
+    Dialect other = next;
+    other.*choice = true;
+    propose(other);
+  }
+  return dialects;
+}
+
+std::vector<std::string> Dialect::arguments(const BuildOptions &options) const {
+  std::string version =
+      std::to_string(options.version / 100) + "." + std::to_string(options.version / 10 % 10);
+  std::vector<std::string> arguments{
+      "-triple", narrowPointers ? "spir-unknown-unknown" : "spir64-unknown-unknown", "-x", "cl",
+      "-cl-std=CL" + version, "-finclude-default-header", "-w", "-ferror-limit", "20",
+      "-fno-spell-checking", "-internal-isystem", CLFOLD_CLANG_HEADERS,
+      // Drivers built on an older Clang only warn of these.
+      "-Wno-error=int-conversion", "-Wno-error=implicit-int",
+      // With these, Clang's header would turn on every extension.
+      "-U__SPIR__", "-U__SPIR", "-USPIR", "-U__SPIR64__", "-U__SPIR64", "-U__SPIR32__",
+      "-D__OPENCL_VERSION__=" + std::to_string(options.version), "-D__IMAGE_SUPPORT__=1"};
+  std::string extensions = "-cl-ext=-all";
+  for (const std::string &feature : features) {
+    extensions += ",+" + feature;
+    // Clang defines the macros of only those features that it must know.
+    if (options.version >= 300 || !feature.starts_with("__"))
+      arguments.push_back("-D" + feature + "=1");
+  }
+  arguments.push_back(extensions);
+  if (!fullHeader)
+    arguments.emplace_back("-fdeclare-opencl-builtins");
+  if (gnuKeywords)
+    arguments.emplace_back("-fgnu-keywords");
+  if (singlePrecisionConstants)
+    arguments.emplace_back("-cl-single-precision-constant");
+  llvm::append_range(arguments, options.languageFlags);
+  for (const MacroOption &macro : options.macros)
+    arguments.insert(arguments.end(), {macro.defines ? "-D" : "-U", macro.argument});
+  for (const std::string &folder : options.includeFolders)
+    arguments.insert(arguments.end(), {"-I", folder});
+  for (const std::string &file : options.forcedIncludes)
+    arguments.insert(arguments.end(), {"-include", file});
+  return arguments;
+}
+
+} // namespace clfold

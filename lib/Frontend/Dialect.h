@@ -1,0 +1,30 @@
+// The device that clfold assumes while it parses.
+#pragma once
+
+#include "clfold/Frontend/BuildOptions.h"
+#include "clfold/Frontend/TokenStream.h"
+
+#include <set>
+
+namespace clfold {
+
+struct Dialect {
+  std::set<std::string> features; ///< Extensions and OpenCL C 3.0 features.
+  bool gnuKeywords = false;
+  bool fullHeader = false; ///< opencl-c.h is five times slower than Clang's built-in table.
+  bool narrowPointers = false;
+  bool singlePrecisionConstants = false;
+
+  bool operator==(const Dialect &) const = default;
+
+  /// fp64, images, the extensions that every device has, and what -D and -U ask for.
+  static Dialect baseline(const BuildOptions &options);
+
+  /// The dialects to try, in order, for a program whose `tokens` did not parse in this one.
+  std::vector<Dialect> fallbacks(const TokenStream &tokens, const BuildOptions &options) const;
+
+  /// The arguments of Clang's front end.
+  std::vector<std::string> arguments(const BuildOptions &options) const;
+};
+
+} // namespace clfold

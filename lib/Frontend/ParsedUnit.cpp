@@ -1,0 +1,303 @@
+#include "clfold/Frontend/ParsedUnit.h"
+
+#include "Dialect.h"
+#include "Recorder.h"
+#include "clfold/Frontend/Encoding.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/thread.h"
+
+namespace clfold {
+namespace {
+
+using BodyFilter = std::function<bool(std::string_view)>;
+
+/// Hands Clang a header in the encoding that it reads.
+class DecodedFile : public llvm::vfs::File {
+public:
+  DecodedFile(const llvm::vfs::Status &status, std::string text)
+      : facts(llvm::vfs::Status::copyWithNewSize(status, text.size())), text(std::move(text)) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status() override { return facts; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &name, int64_t,
+                                                               bool, bool) override {
+    return llvm::MemoryBuffer::getMemBufferCopy(text, name);
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  llvm::vfs::Status facts;
+  std::string text;
+};
+
+class DecodingFileSystem : public llvm::vfs::ProxyFileSystem {
+public:
+  DecodingFileSystem() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &path) override {
+    llvm::ErrorOr<llvm::vfs::Status> facts = status(path);
+    if (!facts)
+      return facts.getError();
+    if (!facts->isRegularFile())
+      return std::make_error_code(facts->isDirectory() ? std::errc::is_a_directory
+                                                       : std::errc::invalid_argument);
+    auto bytes = getUnderlyingFS().getBufferForFile(path);
+    if (!bytes)
+      return bytes.getError();
+    std::optional<std::string> text = decodeSource((*bytes)->getBuffer());
+    if (!text)
+      return std::make_error_code(std::errc::illegal_byte_sequence);
+    return std::make_unique<DecodedFile>(*facts, std::move(*text));
+  }
+};
+
+class ErrorCollector : public clang::DiagnosticConsumer {
+public:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &info) override {
+    DiagnosticConsumer::HandleDiagnostic(level, info);
+    bool isError = level >= clang::DiagnosticsEngine::Error;
+    if (!isError && (level != clang::DiagnosticsEngine::Note || ++notes > notesPerError))
+      return;
+    if (isError)
+      notes = 0;
+    llvm::SmallString<128> message;
+    info.FormatDiagnostic(message);
+    auto severity = isError ? Diagnostic::Severity::Error : Diagnostic::Severity::Note;
+    messages.push_back(info.hasSourceManager() ? diagnoseAt(info.getSourceManager(), severity,
+                                                            info.getLocation(), message.c_str())
+                                               : Diagnostic{severity, message.c_str()});
+  }
+
+  Diagnostics messages;
+
+private:
+  static constexpr unsigned notesPerError = 3;
+  unsigned notes = 0;
+};
+
+/// What one run of the parser leaves behind, beside the syntax tree.
+struct Findings {
+  std::unique_ptr<TokenStream> tokens;
+  std::vector<const clang::FunctionDecl *> functions;
+  llvm::DenseMap<const clang::Decl *, TokenRange> windows; ///< Each holds its declaration.
+};
+
+class Consumer : public clang::ASTConsumer {
+public:
+  Consumer(Findings &findings, const BodyFilter &checksBody)
+      : findings(findings), checksBody(checksBody) {}
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    TokenRange window{start, findings.tokens->size()};
+    start = window.end ? window.end - 1 : 0; // The parser has read one token ahead.
+    for (const clang::Decl *decl : group) {
+      const auto *function = llvm::dyn_cast<clang::FunctionDecl>(decl);
+      if (!function ||
+          decl->getASTContext().getSourceManager().isInSystemHeader(decl->getLocation()))
+        continue;
+      findings.functions.push_back(function);
+      findings.windows[function] = window;
+    }
+    return true;
+  }
+
+  bool shouldSkipFunctionBody(clang::Decl *decl) override {
+    return !checksBody(llvm::cast<clang::NamedDecl>(decl)->getName());
+  }
+
+private:
+  Findings &findings;
+  const BodyFilter &checksBody;
+  TokenIndex start = 0;
+};
+
+class ParseAction : public clang::ASTFrontendAction {
+public:
+  ParseAction(Findings &findings, const BuildOptions &options, const BodyFilter &checksBody)
+      : findings(findings), options(options), checksBody(checksBody) {}
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef) override {
+    findings.tokens = std::make_unique<TokenStream>(compiler.getSourceManager());
+    record(compiler.getPreprocessor(), options, *findings.tokens);
+    return std::make_unique<Consumer>(findings, checksBody);
+  }
+
+private:
+  Findings &findings;
+  const BuildOptions &options;
+  const BodyFilter &checksBody;
+};
+
+} // namespace
+
+struct ParsedUnit::State {
+  State(SourceInput input, BuildOptions options, Dialect dialect, BodyFilter checksBody = nullptr)
+      : input(std::move(input)), options(std::move(options)), dialect(std::move(dialect)),
+        checksBody(std::move(checksBody)) {}
+
+  ~State() {
+    if (started)
+      action.EndSourceFile();
+  }
+
+  static std::unique_ptr<State> run(std::unique_ptr<State> state) {
+    try {
+      state->parse();
+    } catch (const Refusal &) {
+      // Clang was left in mid-parse, in no state to be destroyed.
+      llvm::BuryPointer(std::move(state));
+      throw;
+    }
+    return state;
+  }
+
+  void parse() {
+    std::vector<std::string> words = dialect.arguments(options);
+    std::vector<const char *> arguments;
+    arguments.reserve(words.size());
+    for (const std::string &word : words)
+      arguments.push_back(word.c_str());
+    clang::DiagnosticsEngine optionErrors(new clang::DiagnosticIDs, new clang::DiagnosticOptions,
+                                          &errors, false);
+    if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments,
+                                                   optionErrors))
+      return;
+    compiler.createDiagnostics(&errors, false);
+    compiler.createFileManager(llvm::makeIntrusiveRefCnt<DecodingFileSystem>());
+    compiler.getFrontendOpts().SkipFunctionBodies = static_cast<bool>(checksBody);
+    compiler.getPreprocessorOpts().DisablePragmaDebugCrash = true;
+    compiler.getPreprocessorOpts().addRemappedFile(
+        input.name, llvm::MemoryBuffer::getMemBuffer(input.text, input.name).release());
+    clang::FrontendInputFile file(input.name, clang::InputKind(clang::Language::OpenCL));
+    started = compiler.createTarget() && action.BeginSourceFile(compiler, file);
+    if (started)
+      llvm::consumeError(action.Execute());
+  }
+
+  unsigned errorCount() const { return started ? errors.getNumErrors() : UINT_MAX; }
+
+  [[noreturn]] void refuse() const {
+    if (errors.messages.empty())
+      throw InternalError("Clang did not start");
+    throw Refusal(errors.messages);
+  }
+
+  SourceInput input;
+  BuildOptions options;
+  Dialect dialect;
+  BodyFilter checksBody;
+  ErrorCollector errors;
+  Findings findings;
+  clang::CompilerInstance compiler;
+  ParseAction action{findings, options, checksBody};
+  bool started = false;
+};
+
+ParsedUnit::ParsedUnit(std::unique_ptr<State> state) : state(std::move(state)) {}
+ParsedUnit::~ParsedUnit() = default;
+
+std::unique_ptr<ParsedUnit> ParsedUnit::parse(const SourceInput &input,
+                                              const BuildOptions &options) {
+  auto attempt = [&](const Dialect &dialect) {
+    return State::run(std::make_unique<State>(input, options, dialect));
+  };
+  std::unique_ptr<State> best = attempt(Dialect::baseline(options));
+  if (best->errorCount() && best->started)
+    for (const Dialect &dialect : best->dialect.fallbacks(*best->findings.tokens, options)) {
+      std::unique_ptr<State> other = attempt(dialect);
+      if (other->errorCount() < best->errorCount())
+        best = std::move(other);
+      if (!best->errorCount())
+        break;
+    }
+  if (best->errorCount())
+    best->refuse();
+  return std::unique_ptr<ParsedUnit>(new ParsedUnit(std::move(best)));
+}
+
+std::unique_ptr<ParsedUnit> ParsedUnit::parseReplacement(std::string text,
+                                                         const BodyFilter &checksBody) const {
+  BuildOptions options = state->options;
+  options.forcedIncludes.clear();
+  std::unique_ptr<State> other = State::run(std::make_unique<State>(
+      SourceInput{state->input.name, std::move(text)}, options, state->dialect, checksBody));
+  if (other->errorCount())
+    other->refuse();
+  return std::unique_ptr<ParsedUnit>(new ParsedUnit(std::move(other)));
+}
+
+clang::ASTContext &ParsedUnit::ast() const { return state->compiler.getASTContext(); }
+TokenStream &ParsedUnit::tokens() const { return *state->findings.tokens; }
+const BuildOptions &ParsedUnit::options() const { return state->options; }
+
+const std::vector<const clang::FunctionDecl *> &ParsedUnit::functions() const {
+  return state->findings.functions;
+}
+
+TokenRange ParsedUnit::extentOf(const clang::FunctionDecl &definition) const {
+  TokenRange window = state->findings.windows.lookup(&definition);
+  window.begin += tokens()[window.begin].text == "}" || tokens()[window.begin].text == ";";
+  window.end -= tokens()[window.end - 1].text != "}";
+  return window;
+}
+
+TokenRange ParsedUnit::tokensOf(const clang::FunctionDecl &function) const {
+  TokenStream &stream = tokens();
+  stream.prepare(state->findings.windows.lookup(&function));
+  TokenRange range{stream.indexOf(function.getBeginLoc()),
+                   stream.indexOf(function.getEndLoc()) + 1};
+  // Clang's range leaves out attributes on either side.
+  while (range.begin > 0 && stream[range.begin - 1].text != ";" &&
+         stream[range.begin - 1].text != "}")
+    --range.begin;
+  if (stream[range.end - 1].text != "}")
+    while (range.end < stream.size() && stream[range.end].text != ";")
+      ++range.end;
+  return range;
+}
+
+TokenRange ParsedUnit::tokensOf(const clang::Stmt &statement) const {
+  TokenStream &stream = tokens();
+  return {stream.indexOf(statement.getBeginLoc()), stream.indexOf(statement.getEndLoc()) + 1};
+}
+
+bool ParsedUnit::usesName(std::string_view name) const {
+  const clang::IdentifierTable &names = state->compiler.getPreprocessor().getIdentifierTable();
+  return names.find(name) != names.end();
+}
+
+Diagnostic ParsedUnit::diagnose(Diagnostic::Severity severity, clang::SourceLocation location,
+                                std::string message) const {
+  return diagnoseAt(state->compiler.getSourceManager(), severity, location, std::move(message));
+}
+
+void ParsedUnit::refuse(clang::SourceLocation location, std::string message) const {
+  throw Refusal(diagnose(Diagnostic::Severity::Error, location, std::move(message)));
+}
+
+void runOnLargeStack(const std::function<void()> &work) {
+  constexpr std::optional<unsigned> stackBytes = 256U << 20;
+  std::exception_ptr failure;
+  llvm::thread(stackBytes, [&] {
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  }).join();
+  if (failure)
+    std::rethrow_exception(failure);
+}
+
+} // namespace clfold

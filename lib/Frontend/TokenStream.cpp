@@ -1,0 +1,299 @@
+#include "clfold/Frontend/TokenStream.h"
+
+#include "clang/Basic/LangOptions.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/StringSaver.h"
+
+#include <algorithm>
+#include <span>
+
+namespace clfold {
+
+using clang::SourceLocation;
+
+namespace {
+
+SourceLocation decode(uint32_t location) { return SourceLocation::getFromRawEncoding(location); }
+
+/// Follows a token out of the macros that it was passed to as an argument.
+SourceLocation outsideArguments(const clang::SourceManager &sources, SourceLocation location) {
+  while (location.isMacroID() && sources.isMacroArgExpansion(location))
+    location = sources.getImmediateSpellingLoc(location);
+  return location;
+}
+
+std::span<const MacroUse> usesNear(const std::vector<MacroUse> &uses, TokenRange range) {
+  return {std::ranges::lower_bound(uses, range.begin, {}, &MacroUse::before),
+          std::ranges::upper_bound(uses, range.end, {}, &MacroUse::before)};
+}
+
+} // namespace
+
+struct TokenStream::Index {
+  llvm::DenseMap<uint32_t, TokenIndex> tokenAt;
+  llvm::DenseMap<uint32_t, const MacroUse *> useAt;
+  llvm::DenseMap<TokenIndex, TokenRange> callOf;
+  llvm::DenseMap<TokenIndex, Place> placeOfCall;
+  std::vector<bool> prepared;
+  llvm::BumpPtrAllocator texts;
+  clang::LangOptions language;
+};
+
+TokenStream::TokenStream(const clang::SourceManager &sources)
+    : sources(sources), index(std::make_unique<Index>()) {}
+
+TokenStream::~TokenStream() = default;
+
+bool TokenStream::isFromMacro(TokenIndex token) const {
+  return decode(tokens[token].location).isMacroID();
+}
+
+Place TokenStream::placeOfLocation(uint32_t location) const {
+  clang::CharSourceRange range = sources.getExpansionRange(decode(location));
+  auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
+  uint32_t end = sources.getFileOffset(range.getEnd()) +
+                 clang::Lexer::MeasureTokenLength(range.getEnd(), sources, index->language);
+  return {fileOfId.at(file.getHashValue()), {begin, end}};
+}
+
+Place TokenStream::placeOf(const MacroUse &use) const { return placeOfLocation(use.location); }
+
+Place TokenStream::placeOf(TokenIndex token) const {
+  if (!isFromMacro(token))
+    return placeOfLocation(tokens[token].location);
+  return index->placeOfCall.at(callAround(token).begin);
+}
+
+TokenRange TokenStream::callAround(TokenIndex token) const {
+  if (!isFromMacro(token))
+    return {token, token + 1};
+  if (auto known = index->callOf.find(token); known != index->callOf.end())
+    return known->second;
+
+  // A macro that expands to another's name takes arguments from beyond its own call, so the
+  // tokens of one call have overlapping places rather than equal ones.
+  TokenRange call{token, token + 1};
+  Place place = placeOfLocation(tokens[token].location);
+  auto absorb = [&](TokenIndex other) {
+    if (!isFromMacro(other))
+      return false;
+    Place next = placeOfLocation(tokens[other].location);
+    if (next.file != place.file || next.span.begin >= place.span.end ||
+        next.span.end <= place.span.begin)
+      return false;
+    place.span = {std::min(place.span.begin, next.span.begin),
+                  std::max(place.span.end, next.span.end)};
+    return true;
+  };
+  while (call.begin > 0 && absorb(call.begin - 1))
+    --call.begin;
+  while (call.end < size() && absorb(call.end))
+    ++call.end;
+  // The last call may expand to nothing, and then no token tells where its arguments end.
+  for (const MacroUse &use : usesNear(source.uses, call))
+    if (Place at = placeOf(use); at.file == place.file && place.span.contains(at.span.begin))
+      place.span.end = std::max(place.span.end, at.span.end);
+  for (TokenIndex member = call.begin; member < call.end; ++member)
+    index->callOf[member] = call;
+  index->placeOfCall[call.begin] = place;
+  return call;
+}
+
+void TokenStream::prepare(TokenRange range) {
+  if (range.empty())
+    return;
+  range = {callAround(range.begin).begin, callAround(range.end - 1).end};
+  index->prepared.resize(size());
+  for (TokenIndex first = range.begin; first < range.end;) {
+    TokenIndex end = first;
+    for (; end < range.end && !index->prepared[end]; ++end) {
+      index->prepared[end] = true;
+      index->tokenAt[tokens[end].location] = end;
+    }
+    if (end > first) {
+      for (const MacroUse &use : usesNear(source.uses, {first, end}))
+        index->useAt[use.location] = &use;
+      restoreSystemMacros({first, end});
+    }
+    first = end + 1;
+  }
+}
+
+TokenIndex TokenStream::indexOf(SourceLocation location) {
+  if (!index->tokenAt.contains(location.getRawEncoding()))
+    prepare({0, size()});
+  auto found = index->tokenAt.find(location.getRawEncoding());
+  checkInvariant(found != index->tokenAt.end(), "a location of the syntax tree is no token");
+  return found->second;
+}
+
+TokenIndex TokenStream::closerOf(TokenIndex open) const {
+  int depth = 0;
+  for (TokenIndex at = open; at < size(); ++at) {
+    std::string_view text = tokens[at].text;
+    if (text.empty() || tokens[at].kind == TokenKind::Literal)
+      continue;
+    depth += text.back() == '(' || text == "[" || text == "{";
+    depth -= text == ")" || text == "]" || text == "}";
+    if (depth == 0)
+      return at;
+  }
+  throw InternalError("a bracket is not closed");
+}
+
+std::vector<const MacroUse *> TokenStream::usesBehind(TokenIndex token) const {
+  std::vector<const MacroUse *> uses;
+  SourceLocation location = outsideArguments(sources, decode(tokens[token].location));
+  while (location.isMacroID()) {
+    location = sources.getImmediateExpansionRange(location).getBegin();
+    if (const MacroUse *use = index->useAt.lookup(location.getRawEncoding()))
+      uses.push_back(use);
+    location = outsideArguments(sources, location);
+  }
+  std::ranges::reverse(uses);
+  return uses;
+}
+
+std::vector<MacroIndex> TokenStream::macrosBehind(TokenIndex token) const {
+  std::vector<MacroIndex> macros;
+  for (const MacroUse *use : usesBehind(token))
+    macros.push_back(use->macro);
+  return macros;
+}
+
+TokenIndex TokenStream::endOfExpansion(TokenIndex first, const MacroUse *use) const {
+  // An argument that is used twice in a row repeats its expansion, location by location.
+  SourceLocation start = outsideArguments(sources, decode(tokens[first].location));
+  TokenIndex end = first + 1;
+  while (end < size() && llvm::is_contained(usesBehind(end), use) &&
+         outsideArguments(sources, decode(tokens[end].location)) != start)
+    ++end;
+  return end;
+}
+
+std::vector<TokenStream::Expansion> TokenStream::plainExpansionsAt(TokenIndex token) const {
+  std::vector<Expansion> expansions;
+  std::vector<const MacroUse *> before;
+  if (token > 0)
+    before = usesBehind(token - 1);
+  for (const MacroUse *use : usesBehind(token))
+    if (!source.macros[use->macro].takesArguments && !llvm::is_contained(before, use))
+      expansions.push_back({use->macro, {token, endOfExpansion(token, use)}});
+  return expansions;
+}
+
+void TokenStream::restoreSystemMacros(TokenRange range) {
+  // A macro with an argument, such as as_uint, is open from its first token to its last.
+  struct Open {
+    const MacroUse *use;
+    int depth;
+  };
+  std::vector<Open> open;
+  for (TokenIndex at = range.begin; at < range.end; ++at) {
+    std::vector<const MacroUse *> uses = usesBehind(at);
+    auto outermost = std::ranges::find_if(uses, [&](const MacroUse *use) {
+      return source.macros[use->macro].origin == Macro::Origin::System;
+    });
+    if (outermost == uses.end())
+      continue;
+    const Macro &macro = source.macros[(*outermost)->macro];
+    Token &token = tokens[at];
+    if (!macro.takesArguments) {
+      TokenIndex end = endOfExpansion(at, *outermost);
+      token.text = macro.name;
+      token.kind = TokenKind::Word;
+      while (at + 1 < end)
+        tokens[++at].text = {};
+      continue;
+    }
+    // Only the reinterpreting casts have one argument, which ends before the last bracket.
+    if (!macro.name.starts_with("as_") && macro.name != "ATOMIC_VAR_INIT")
+      continue;
+    int change = (token.text == "(") - (token.text == ")");
+    if (open.empty() || open.back().use != *outermost) {
+      open.push_back({*outermost, change});
+      token.text = llvm::StringSaver(index->texts).save(llvm::Twine(macro.name) + "(");
+    } else if ((open.back().depth += change) == 0) {
+      open.pop_back();
+    } else {
+      token.text = {};
+    }
+  }
+}
+
+std::optional<Place> TokenStream::writtenAt(TokenIndex token) const {
+  SourceLocation location = outsideArguments(sources, decode(tokens[token].location));
+  if (location.isMacroID())
+    return std::nullopt;
+  return placeOfLocation(location.getRawEncoding());
+}
+
+std::vector<MacroUse> TokenStream::usesIn(TokenRange range) const {
+  std::vector<MacroUse> uses;
+  if (range.empty())
+    return uses;
+  Place first = placeOf(range.begin);
+  Place last = placeOf(range.end - 1);
+  for (const MacroUse &use : usesNear(source.uses, range)) {
+    Place at = placeOf(use);
+    bool early =
+        use.before == range.begin && (at.file != first.file || at.span.begin < first.span.begin);
+    bool late = use.before == range.end && (at.file != last.file || at.span.begin >= last.span.end);
+    if (!early && !late)
+      uses.push_back(use);
+  }
+  return uses;
+}
+
+std::vector<MacroUse> TokenStream::usesInGap(TokenIndex token) const {
+  std::vector<MacroUse> uses;
+  std::optional<Place> gap = gapBefore(token);
+  for (const MacroUse &use : usesNear(source.uses, {token, token}))
+    if (Place at = placeOf(use); gap && at.file == gap->file && gap->span.contains(at.span.begin))
+      uses.push_back(use);
+  return uses;
+}
+
+std::optional<Place> TokenStream::gapBefore(TokenIndex token) const {
+  if (token == 0 || token >= size() || callAround(token).begin != token)
+    return std::nullopt;
+  Place previous = placeOf(token - 1);
+  Place next = placeOf(token);
+  if (previous.file != next.file || previous.span.end > next.span.begin)
+    return std::nullopt;
+  return Place{next.file, {previous.span.end, next.span.begin}};
+}
+
+Diagnostic TokenStream::diagnose(Diagnostic::Severity severity, TokenIndex token,
+                                 std::string message) const {
+  return diagnoseAt(sources, severity, decode(tokens[token].location), std::move(message));
+}
+
+Diagnostic TokenStream::diagnose(Diagnostic::Severity severity, Place place,
+                                 std::string message) const {
+  return diagnoseAt(sources, severity, decode(fileStarts[place.file] + place.span.begin),
+                    std::move(message));
+}
+
+Diagnostic diagnoseAt(const clang::SourceManager &sources, Diagnostic::Severity severity,
+                      SourceLocation location, std::string message) {
+  Diagnostic diagnostic{severity, std::move(message)};
+  if (location.isInvalid())
+    return diagnostic;
+  location = sources.getFileLoc(location);
+  clang::PresumedLoc presumed = sources.getPresumedLoc(location);
+  if (presumed.isInvalid())
+    return diagnostic;
+  diagnostic.file = presumed.getFilename();
+  diagnostic.line = presumed.getLine();
+  diagnostic.column = presumed.getColumn();
+  auto [file, offset] = sources.getDecomposedLoc(location);
+  diagnostic.sourceLine = sources.getBufferData(file)
+                              .substr(offset - (presumed.getColumn() - 1))
+                              .take_until([](char c) { return c == '\n' || c == '\r'; });
+  return diagnostic;
+}
+
+} // namespace clfold

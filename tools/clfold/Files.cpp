@@ -1,0 +1,80 @@
+#include "Files.h"
+
+#include "clfold/Frontend/Diagnostic.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <unistd.h>
+
+namespace clfold {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+void check(std::error_code error, const char *action, const std::string &path) {
+  if (error)
+    throw Refusal(Diagnostic{Diagnostic::Severity::Error, std::string("cannot ") + action + " '" +
+                                                              path + "': " + error.message()});
+}
+
+std::error_code writeAll(llvm::raw_fd_ostream &stream, const std::string &text) {
+  stream << text;
+  stream.flush();
+  std::error_code error = stream.error();
+  stream.clear_error();
+  return error;
+}
+
+std::error_code replaceFile(const std::string &path, const std::string &text) {
+  // Replace what a link points to, and keep the permissions that it had.
+  llvm::SmallString<128> target;
+  if (fs::real_path(path, target))
+    target = path;
+  int descriptor = -1;
+  llvm::SmallString<128> temporary;
+  for (unsigned attempt = 0; descriptor < 0; ++attempt) {
+    temporary = (target + ".clfold-" + llvm::Twine(getpid()) + "-" + llvm::Twine(attempt)).str();
+    std::error_code error = fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew);
+    if (error && error != std::errc::file_exists)
+      return error;
+  }
+  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
+  std::error_code error = writeAll(stream, text);
+  if (llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(target); permissions && !error)
+    error = fs::setPermissions(descriptor, *permissions);
+  stream.close();
+  if (!error)
+    error = stream.error();
+  stream.clear_error();
+  if (!error)
+    error = fs::rename(temporary, target);
+  if (error)
+    (void)fs::remove(temporary);
+  return error;
+}
+
+} // namespace
+
+std::string readInput(const std::string &path) {
+  // A device such as /dev/zero would never end.
+  fs::file_status status;
+  if (path != "-" && !fs::status(path, status) && status.type() == fs::file_type::character_file &&
+      path != "/dev/stdin" && path != "/dev/null")
+    check(std::make_error_code(std::errc::invalid_argument), "read the device", path);
+  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  check(buffer.getError(), "read", path);
+  return (*buffer)->getBuffer().str();
+}
+
+void replaceOutput(const std::string &path, const std::string &text) {
+  if (path != "-" && (!fs::exists(path) || fs::is_regular_file(path)))
+    return check(replaceFile(path, text), "write", path);
+  // Standard output, pipes and devices cannot be replaced.
+  std::error_code error;
+  llvm::raw_fd_ostream stream(path, error);
+  check(error ? error : writeAll(stream, text), "write", path == "-" ? "standard output" : path);
+}
+
+} // namespace clfold
