@@ -27,9 +27,11 @@ public:
   }
 
   void shape(Stmt &statement) {
-    for (Stmts *list : statement.lists())
+    for (Stmts *list : statement.lists()) {
+      separateRegions(*list);
       for (Stmt &child : *list)
         shape(child);
+    }
     if (statement.kind == Kind::ItemLoop)
       statement = nest(std::move(statement));
     else if (statement.kind == Kind::Barrier && mapping.physical.items() == 1)
@@ -37,6 +39,17 @@ public:
   }
 
 private:
+  /// A blank line after each barrier shows the regions at a glance.
+  static void separateRegions(Stmts &list) {
+    for (size_t at = 1; at < list.size(); ++at) {
+      std::vector<Trivia> &leading = list[at].leading;
+      bool startsRegion = list[at - 1].kind == Kind::Barrier && list[at].kind != Kind::Barrier &&
+                          list[at].kind != Kind::Simple;
+      if (startsRegion && (leading.empty() || !leading[0].afterBlankLine))
+        leading.insert(leading.begin(), {"", true});
+    }
+  }
+
   static std::vector<Trivia> withNote(std::vector<Trivia> trivia) {
     trivia.push_back({"// A lone work-item needs no barrier here."});
     return trivia;

@@ -136,7 +136,8 @@ std::vector<std::string> Dialect::arguments(const BuildOptions &options) const {
   std::vector<std::string> arguments{
       "-triple", narrowPointers ? "spir-unknown-unknown" : "spir64-unknown-unknown", "-x", "cl",
       "-cl-std=CL" + version, "-finclude-default-header", "-w", "-ferror-limit", "20",
-      "-fno-spell-checking", "-internal-isystem", CLFOLD_CLANG_HEADERS,
+      "-fno-spell-checking", "-nobuiltininc", "-nostdsysteminc", "-internal-isystem",
+      CLFOLD_CLANG_HEADERS,
       // Drivers built on an older Clang only warn of these.
       "-Wno-error=int-conversion", "-Wno-error=implicit-int",
       // With these, Clang's header would turn on every extension.

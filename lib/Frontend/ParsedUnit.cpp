@@ -103,7 +103,8 @@ public:
     for (const clang::Decl *decl : group) {
       const auto *function = llvm::dyn_cast<clang::FunctionDecl>(decl);
       if (!function ||
-          decl->getASTContext().getSourceManager().isInSystemHeader(decl->getLocation()))
+          (!function->doesThisDeclarationHaveABody() && !function->hasSkippedBody() &&
+           decl->getASTContext().getSourceManager().isInSystemHeader(decl->getLocation())))
         continue;
       findings.functions.push_back(function);
       findings.windows[function] = window;
