@@ -56,6 +56,29 @@ Diagnostics checkOutput(const ParsedUnit &original, const std::string &output,
   throw Refusal(std::move(faults));
 }
 
+/// Lines move, so __LINE__ is written out even in code that is otherwise left alone.
+void keepLineNumbers(TokenStream &tokens, std::vector<TokenEdit> &edits) {
+  std::map<TokenIndex, TokenIndex> edited;
+  for (const TokenEdit &edit : edits)
+    if (!edit.tokens.empty())
+      edited[edit.tokens.begin] = edit.tokens.end;
+  for (const MacroUse &use : tokens.source.uses) {
+    if (tokens.source.macros[use.macro].origin != Macro::Origin::Dynamic ||
+        use.before == tokens.size())
+      continue;
+    Place call = tokens.placeOf(use.before);
+    Place name = tokens.placeOf(use);
+    TokenRange range = tokens.callAround(use.before);
+    auto next = edited.lower_bound(range.end);
+    if (call.file != name.file || !call.span.contains(name.span.begin) ||
+        (next != edited.begin() && std::prev(next)->second > range.begin))
+      continue;
+    tokens.prepare(range);
+    edited[range.begin] = range.end;
+    edits.push_back({range, sourceCode(tokens, range)});
+  }
+}
+
 void foldProgram(const SourceInput &input, const FoldOptions &options, FoldResult &result) {
   std::unique_ptr<ParsedUnit> unit = ParsedUnit::parse(input, options.build);
   Program program(*unit);
@@ -79,6 +102,8 @@ void foldProgram(const SourceInput &input, const FoldOptions &options, FoldResul
     return;
   }
 
+  keepLineNumbers(program.tokens, edits);
+
   // Should a macro that was kept turn out to mean something else, all of them are expanded.
   Diagnostics faults;
   for (bool keepsMacros : {true, false}) {
@@ -86,8 +111,7 @@ void foldProgram(const SourceInput &input, const FoldOptions &options, FoldResul
     Pins pins = findPins(program, folded, resized);
     std::string header =
         result.kernels.empty() ? "" : writeHeader(result.kernels, options.build, pins.macros);
-    std::string output =
-        withLineEnding(header, lineEndingOf(input.text)) + rewriter.write(pins.conditionals);
+    std::string output = withLineEnding(header, lineEndingOf(input.text)) + rewriter.write(pins);
     faults = checkOutput(*unit, output, expected, result.kernels);
     if (faults.empty()) {
       result.output = std::move(output);

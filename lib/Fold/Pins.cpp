@@ -32,8 +32,10 @@ public:
         open.push_back(line.subject);
       else if (line.kind == Directive::Kind::Endif)
         open.pop_back();
-      else if (line.kind == Directive::Kind::Define || line.kind == Directive::Kind::Undef)
+      else if (line.kind == Directive::Kind::Define || line.kind == Directive::Kind::Undef) {
         llvm::append_range(conditionalsAround[line.text], open);
+        lastChange[line.text] = &line - source.directives.data();
+      }
     }
   }
 
@@ -69,8 +71,31 @@ public:
 
 private:
   void pin(uint32_t conditional) {
-    if (!variants.isConstant(conditional))
-      pins.conditionals.insert(conditional);
+    if (pins.conditionals.contains(conditional) || pins.repeated.contains(conditional) ||
+        variants.isConstant(conditional))
+      return;
+    (canRepeatAtEnd(conditional) ? pins.repeated : pins.conditionals).insert(conditional);
+  }
+
+  bool canRepeatAtEnd(uint32_t index) const {
+    const Conditional &conditional = source.conditionals[index];
+    if (source.files[conditional.file].role != SourceFile::Role::Header)
+      return false;
+    auto changesLater = [&](const std::string &word) {
+      auto last = lastChange.find(word);
+      return word.starts_with("__has_include") || word == "__LINE__" ||
+             (last != lastChange.end() && last->second > conditional.firstDirective) ||
+             llvm::any_of(variants.alternativesOf(word), [&](const RawDefinition &other) {
+               return source.conditionals[other.conditional].lastDirective >
+                      conditional.firstDirective;
+             });
+    };
+    for (const Conditional::Branch &branch : conditional.branches)
+      for (const RawToken &token : lexRaw(source.textAt({conditional.file, branch.directive})))
+        if (token.kind == TokenKind::Word &&
+            llvm::any_of(variants.wordsBehind(token.text), changesLater))
+          return false;
+    return true;
   }
 
   bool holdsCode(uint32_t conditional) {
@@ -109,7 +134,7 @@ private:
     const Macro &macro = source.macros[index];
     if (macro.origin == Macro::Origin::CommandLine)
       pins.macros.emplace(macro.name);
-    if (macro.origin == Macro::Origin::System)
+    if (macro.origin == Macro::Origin::System || macro.origin == Macro::Origin::Dynamic)
       return;
     RawDefinition active = variants.read(index);
     for (const RawDefinition &other : variants.alternativesOf(macro.name))
@@ -288,6 +313,7 @@ private:
   const Preprocessed &source;
   Pins pins;
   std::map<std::string, std::vector<uint32_t>, std::less<>> conditionalsAround;
+  std::map<std::string, uint32_t> lastChange; ///< The last directive that defines each name.
   std::set<std::pair<MacroIndex, bool>> checkedMacros;
   std::vector<uint32_t> alternativeHolders;
 };

@@ -7,7 +7,10 @@
 namespace clfold {
 
 struct Pins {
-  std::set<uint32_t> conditionals;
+  std::set<uint32_t> conditionals; ///< Checked where they stand.
+  /// Conditionals of headers that decide the same at the end of the program. Repeating them there
+  /// saves pasting the header.
+  std::set<uint32_t> repeated;
   Words macros; ///< Names of -D options that rewritten code uses.
 };
 

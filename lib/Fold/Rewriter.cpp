@@ -217,7 +217,27 @@ std::set<FileIndex> Rewriter::choosePastedFiles(FileEdits &edits,
   return pasted;
 }
 
-std::string Rewriter::write(const std::set<uint32_t> &pinned) const {
+std::string Rewriter::repeatConditionals(const std::set<uint32_t> &conditionals) const {
+  std::map<uint32_t, std::string> checks;
+  for (const Directive &line : source.directives) {
+    if (!line.isConditional() || !conditionals.contains(line.subject))
+      continue;
+    std::string written(source.textAt(line.place));
+    bool isBranch = line.kind == Directive::Kind::Branch;
+    checks[line.subject] +=
+        (isBranch ? written + pinAfter(line) : pinBefore(line) + "#endif") + "\n";
+  }
+  std::string text;
+  Words written;
+  for (const std::string &check : llvm::make_second_range(checks))
+    if (written.insert(check).second)
+      text += check;
+  return text.empty() ? ""
+                      : "\n\n// The fold rests on these conditionals of included files.\n" + text;
+}
+
+std::string Rewriter::write(const Pins &pins) const {
+  const std::set<uint32_t> &pinned = pins.conditionals;
   FileEdits edits;
   std::set<uint32_t> handled;
   for (const Replacement &replacement : replacements) {
@@ -270,7 +290,8 @@ std::string Rewriter::write(const std::set<uint32_t> &pinned) const {
       edits[includeOf.at(file)->place.file].emplace(includeOf.at(file)->place.span,
                                                     std::move(block));
   }
-  return withLineEnding(forced, ending) + text;
+  return withLineEnding(forced, ending) + text +
+         withLineEnding(repeatConditionals(pins.repeated), ending);
 }
 
 } // namespace clfold

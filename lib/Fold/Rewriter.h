@@ -1,6 +1,7 @@
 // Applies edits of tokens to the text of the program, and writes it as one file.
 #pragma once
 
+#include "Pins.h"
 #include "Speller.h"
 
 #include <span>
@@ -26,9 +27,9 @@ public:
   /// Spells the edits, which settles what macros the output rests on.
   Rewriter(Program &program, std::vector<TokenEdit> unordered, bool keepsMacros);
 
-  /// The edited main file, with every edited header pasted in. Each conditional of `pinned` fails
+  /// The edited main file, with every edited header pasted in. A pinned conditional fails
   /// the build if it takes another branch.
-  std::string write(const std::set<uint32_t> &pinned) const;
+  std::string write(const Pins &pins) const;
 
 private:
   struct Replacement {
@@ -41,6 +42,7 @@ private:
   void addReplacement(std::span<const TokenEdit> edits, TokenRange whole, bool keepsMacros);
   std::string pinBefore(const Directive &line) const;
   std::string pinAfter(const Directive &line) const;
+  std::string repeatConditionals(const std::set<uint32_t> &conditionals) const;
   std::string survivingDirectives(const Replacement &replacement, const std::set<uint32_t> &pinned,
                                   std::set<uint32_t> &handled) const;
   std::set<FileIndex> choosePastedFiles(FileEdits &edits, const std::set<uint32_t> &handled) const;

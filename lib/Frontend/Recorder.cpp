@@ -250,6 +250,8 @@ private:
     if (!isNew)
       return entry->second;
     Macro macro{name.getIdentifierInfo()->getName(), Macro::Origin::Dynamic, info.isFunctionLike()};
+    if (info.isBuiltinMacro() && macro.name != "__LINE__" && macro.name != "__COUNTER__")
+      macro.origin = Macro::Origin::System;
     if (!info.isBuiltinMacro()) {
       SourceLocation at = info.getDefinitionLoc();
       macro.definition = placeOf(at);

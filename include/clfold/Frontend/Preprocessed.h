@@ -42,6 +42,7 @@ struct SourceFile {
 
 struct Macro {
   /// System macros are the driver's to define, so they are never expanded in the output.
+  /// Dynamic ones, __LINE__ and __COUNTER__, would change with their place, so they always are.
   enum class Origin { Source, CommandLine, System, Dynamic };
 
   std::string_view name;
