@@ -58,3 +58,7 @@ substitute("%python", sys.executable)
 substitute("%exits", sys.executable, support_dir / "exits.py")
 substitute("%{build}", build_dir)
 substitute("%{examples}", source_dir / "examples")
+
+# clfold keeps comments, so a check would find itself in the output. This FileCheck sees neither
+# those nor blank lines.
+config.substitutions.append(("%filecheck", "sed '/^ *[/]* [A-Z][A-Z0-9-]*:/d; /^$/d' | FileCheck"))
