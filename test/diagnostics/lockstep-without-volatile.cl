@@ -1,0 +1,18 @@
+// A fence in place of a barrier, and bare steps of a tree, are marks of lockstep too.
+// RUN: %clfold %s --local-size 130 --max-work-group-size 12 -o %t 2>&1 | FileCheck %s
+
+kernel void fenced(global uint *out, local uint *t) {
+  uint l = get_local_id(0);
+  t[l] = out[l];
+  mem_fence(CLK_LOCAL_MEM_FENCE);
+  // CHECK: .cl:[[@LINE+1]]:{{[0-9]+}}: warning: {{.*}} seems to rely on warp lockstep
+  out[l] = t[l ^ 1];
+}
+
+void finish(local uint *t, uint l) {
+  t[l] += t[l + 8];
+  // CHECK: .cl:[[@LINE+1]]:{{[0-9]+}}: warning: {{.*}} seems to rely on warp lockstep
+  t[l] += t[l + 4];
+}
+
+kernel void stepped(local uint *t) { finish(t, get_local_id(0)); }
