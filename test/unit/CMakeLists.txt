@@ -1,7 +1,9 @@
 # One executable holds every unit test. It may link Clang, so it never links clfoldDevice.
 add_executable(clfold-unit-tests
   LaunchFileTest.cpp
+  PhysicalSizeTest.cpp
   SelectionTest.cpp
+  SizeTest.cpp
   WireTest.cpp
 )
 target_link_libraries(clfold-unit-tests PRIVATE clfoldLaunch clfoldWire GTest::gtest_main)
@@ -9,6 +11,10 @@ target_link_libraries(clfold-unit-tests PRIVATE clfoldLaunch clfoldWire GTest::g
 if(CLFOLD_BUILD_COMPILER)
   # Tests of the compiler.
   target_sources(clfold-unit-tests PRIVATE
+    BuildOptionsTest.cpp
+    EncodingTest.cpp
+    FoldTest.cpp
+    RawLexerTest.cpp
   )
   target_link_libraries(clfold-unit-tests PRIVATE clfoldFold)
 endif()
