@@ -24,6 +24,12 @@ if(CLFOLD_SANITIZE)
   add_link_options(-fsanitize=${CLFOLD_SANITIZE})
 endif()
 
+# Compiles the sources as one, so that Clang's headers, which take far longer than our code, are read once.
+function(clfold_compile_together target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ast)
+endfunction()
+
 # clfold_library(<Part> <sources>...) makes the static library clfold<Part>.
 function(clfold_library part)
   add_library(clfold${part} STATIC ${ARGN})

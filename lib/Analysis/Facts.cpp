@@ -2,7 +2,9 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
 #include "clang/AST/Expr.h"
+#include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -107,15 +109,66 @@ private:
     note(at, ordered ? Effect::MayTrap | Effect::MayBlock : Effect::MayTrap);
   }
 
+  void mention(const Expr *expression) {
+    llvm::SaveAndRestore unevaluated(evaluated, false);
+    if (expression)
+      visit(expression);
+  }
+
+  /// Array sizes and typeof name variables too.
+  void visitType(const TypeSourceInfo *written) {
+    for (TypeLoc part = written ? written->getTypeLoc() : TypeLoc(); part;
+         part = part.getNextTypeLoc()) {
+      if (auto array = part.getAs<ArrayTypeLoc>())
+        mention(array.getSizeExpr());
+      else if (auto ofValue = part.getAs<TypeOfExprTypeLoc>())
+        mention(ofValue.getUnderlyingExpr());
+      else if (auto ofType = part.getAs<TypeOfTypeLoc>())
+        visitType(ofType.getUnmodifiedTInfo());
+    }
+  }
+
+  void visitTypesIn(const Decl &declaration) {
+    for (const AlignedAttr *alignment : declaration.specific_attrs<AlignedAttr>())
+      if (alignment->isAlignmentExpr())
+        mention(alignment->getAlignmentExpr());
+    if (const auto *declarator = dyn_cast<DeclaratorDecl>(&declaration))
+      visitType(declarator->getTypeSourceInfo());
+    if (const auto *alias = dyn_cast<TypedefNameDecl>(&declaration))
+      visitType(alias->getTypeSourceInfo());
+    else if (const auto *enumerator = dyn_cast<EnumConstantDecl>(&declaration))
+      mention(enumerator->getInitExpr());
+    else if (const auto *assertion = dyn_cast<StaticAssertDecl>(&declaration))
+      mention(assertion->getAssertExpr());
+    else if (const auto *tag = dyn_cast<TagDecl>(&declaration))
+      for (const Decl *member : tag->decls())
+        visitTypesIn(*member);
+  }
+
+  void visitTypesIn(const Expr &expression) {
+    if (const auto *conversion = dyn_cast<ExplicitCastExpr>(&expression))
+      visitType(conversion->getTypeInfoAsWritten());
+    else if (const auto *literal = dyn_cast<CompoundLiteralExpr>(&expression))
+      visitType(literal->getTypeSourceInfo());
+    else if (const auto *size = dyn_cast<UnaryExprOrTypeTraitExpr>(&expression);
+             size && size->isArgumentType())
+      visitType(size->getArgumentTypeInfo());
+    else if (const auto *list = dyn_cast<InitListExpr>(&expression);
+             list && list->getSyntacticForm())
+      for (const Expr *element : list->getSyntacticForm()->inits())
+        if (const auto *designated = dyn_cast<DesignatedInitExpr>(element))
+          for (unsigned i = 1; i < designated->getNumSubExprs(); ++i)
+            mention(designated->getSubExpr(i));
+  }
+
   void visitDeclaration(const Decl &declaration) {
+    visitTypesIn(declaration);
     const auto *variable = dyn_cast<VarDecl>(&declaration);
     if (!variable)
       return;
     // Events become plain integers, so their statements are always rewritten.
     if (mentionsEvent(variable->getType()))
       note(variable->getLocation(), Effect::Barrier);
-    if (variable->hasAttr<CleanupAttr>())
-      object(variable->getLocation(), "the cleanup attribute cannot be folded; call the function");
     if (variable->hasInit())
       visit(variable->getInit());
   }
@@ -145,6 +198,7 @@ private:
     llvm::SaveAndRestore deeper(depth, depth + 1);
     if (depth > maxExpressionDepth)
       refuseDepth(*expression);
+    visitTypesIn(*expression);
     if (const auto *reference = dyn_cast<DeclRefExpr>(expression))
       visitReference(*reference, access);
     else if (const auto *conversion = dyn_cast<CastExpr>(expression))
@@ -321,6 +375,8 @@ private:
   void visitCall(const CallExpr &call) {
     const FunctionDecl *definition = definitionOfCallee(call);
     const FunctionFacts *callee = nullptr;
+    if (!call.getDirectCallee())
+      visit(call.getCallee());
     if (evaluated) {
       facts.calls.push_back(&call);
       callee = definition ? factsOfCallee(call, *definition) : nullptr;

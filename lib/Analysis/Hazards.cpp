@@ -3,6 +3,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/FoldingSet.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace clfold {
 
@@ -47,6 +48,22 @@ const ValueDecl *namedBy(const Expr *expression) {
   return reference ? reference->getDecl() : nullptr;
 }
 
+/// The variable of which `object` is the whole or a part.
+const ValueDecl *rootOf(const Expr *object) {
+  while (object) {
+    object = object->IgnoreParenImpCasts();
+    if (const auto *member = dyn_cast<MemberExpr>(object))
+      object = member->getBase();
+    else if (const auto *component = dyn_cast<ExtVectorElementExpr>(object))
+      object = component->getBase();
+    else if (const auto *element = dyn_cast<ArraySubscriptExpr>(object))
+      object = element->getBase();
+    else
+      break;
+  }
+  return namedBy(object);
+}
+
 /// Finds `t[i] = ...; ... t[i + n]` on local memory with no barrier between: a race, unless the
 /// items run in lockstep. It looks for the marks of that style, volatile or a fence, or else for
 /// the steps of a tree reduction.
@@ -71,16 +88,20 @@ private:
     bool isFenced = false;
   };
 
+  /// For `*p` and `*(p + n)`, the whole pointer expression serves as the index.
   static std::optional<Element> elementOf(const Expr *object) {
-    const auto *subscript = dyn_cast_or_null<ArraySubscriptExpr>(object);
-    if (!subscript ||
-        !(isInSpace(*object, LangAS::opencl_local) ||
-          (isInSpace(*object, LangAS::opencl_generic) && object->getType().isVolatileQualified())))
+    bool isVolatile = object && object->getType().isVolatileQualified();
+    if (!object || !(isInSpace(*object, LangAS::opencl_local) ||
+                     (isVolatile && isInSpace(*object, LangAS::opencl_generic))))
       return std::nullopt;
-    const Expr *base = subscript->getBase()->IgnoreParenCasts();
-    while (const auto *row = dyn_cast<ArraySubscriptExpr>(base))
-      base = row->getBase()->IgnoreParenCasts();
-    return Element{namedBy(base), subscript->getIdx(), object->getType().isVolatileQualified()};
+    if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(object))
+      return Element{rootOf(subscript), subscript->getIdx(), isVolatile};
+    const auto *target = dyn_cast<UnaryOperator>(object);
+    if (!target || target->getOpcode() != UO_Deref)
+      return std::nullopt;
+    const auto *offset = dyn_cast<BinaryOperator>(target->getSubExpr()->IgnoreParenCasts());
+    return Element{namedBy(offset ? offset->getLHS() : target->getSubExpr()), target->getSubExpr(),
+                   isVolatile};
   }
 
   bool isSame(const Expr *left, const Expr *right) const {
@@ -99,28 +120,41 @@ private:
   }
 
   void checkRead(const Expr &object, const Element &read) {
+    bool isOwn = llvm::any_of(stores, [&](const Store &store) {
+      return read.array == store.element.array && isSame(read.index, store.element.index);
+    });
+    if (isOwn || !read.array)
+      return;
     for (const Store &store : stores) {
       bool isMarked = read.isVolatile || store.isFenced;
-      bool differs = read.array == store.element.array && !isSame(read.index, store.element.index);
+
       if (!suspect &&
-          (isMarked ? differs
+          (isMarked ? read.array == store.element.array
                     : store.isStep && isNeighbour(read, store.element) && isSmallStep(read)))
         suspect = &object;
     }
   }
 
-  /// Serial code steps by one, or by the size of the group.
+  /// A tree halves its step. Serial code steps by one, or by the size of the group.
   bool isSmallStep(const Element &read) const {
     const auto *offset = cast<BinaryOperator>(read.index->IgnoreParenCasts());
     std::optional<llvm::APSInt> step = offset->getRHS()->getIntegerConstantExpr(ast);
-    return step && step->isPowerOf2() && step->getLimitedValue() > 1 &&
-           step->getLimitedValue() < 32;
+    return halved.contains(namedBy(offset->getRHS())) ||
+           (step && step->isPowerOf2() && step->getLimitedValue() > 1 &&
+            step->getLimitedValue() < 32);
   }
 
   void visitCall(const CallExpr &call) {
     std::string_view name = builtinNameOf(call);
-    if (effectsOf(call, facts).has(Effect::Barrier) || name == "sub_group_barrier")
+    const FunctionDecl *callee = definitionOfCallee(call);
+    Effects effects = effectsOf(call, facts);
+    if (effects.has(Effect::Barrier) || name == "sub_group_barrier")
       stores.clear();
+    // A helper may be one step of the tree, which its next call follows.
+    if (callee && effects.has(Effect::Ordered) && !effects.has(Effect::Barrier) && !isInCallee) {
+      llvm::SaveAndRestore once(isInCallee, true);
+      visit(callee->getBody());
+    }
     if (name.ends_with("mem_fence"))
       for (Store &store : stores)
         store.isFenced = true;
@@ -146,6 +180,10 @@ private:
       for (const Stmt *child : statement->children())
         visit(child);
 
+    if (const auto *update = dyn_cast<CompoundAssignOperator>(statement);
+        update && namedBy(update->getLHS()) &&
+        (update->getOpcode() == BO_ShrAssign || update->getOpcode() == BO_DivAssign))
+      halved.insert(namedBy(update->getLHS()));
     if (const auto *call = dyn_cast<CallExpr>(statement)) {
       visitCall(*call);
     } else if (std::optional<Element> read = elementOf(loadedObject(*statement))) {
@@ -169,9 +207,20 @@ private:
   const ASTContext &ast;
   ProgramFacts &facts;
   std::vector<Store> stores;
+  llvm::DenseSet<const ValueDecl *> halved;
   size_t loops = 0;
+  bool isInCallee = false;
   const Expr *suspect = nullptr;
 };
+
+/// `again: if (...) goto again;`
+bool isGotoLoop(const Stmt &statement) {
+  const auto *label = dyn_cast<LabelStmt>(&statement);
+  return label && anyWithin(label, [&](const Stmt &part) {
+           const auto *jump = dyn_cast<GotoStmt>(&part);
+           return jump && jump->getLabel() == label->getDecl();
+         });
+}
 
 /// Finds loops that nothing but another work-item's write can end.
 class WaitFinder {
@@ -186,7 +235,7 @@ public:
     llvm::DenseSet<const ValueDecl *> assigned;
     llvm::DenseSet<const ValueDecl *> tested = variablesInExits(loop);
     bool hasBarrier = anyWithin(&loop, [&](const Stmt &part) {
-      if (const ValueDecl *variable = namedBy(storedObject(part)))
+      if (const ValueDecl *variable = rootOf(storedObject(part)))
         assigned.insert(variable);
       if (const auto *declarations = dyn_cast<DeclStmt>(&part))
         for (const Decl *declaration : declarations->decls())
@@ -202,13 +251,16 @@ public:
         if (std::optional<LangAS> space = polledSpace(part, assigned)) {
           polls = true;
           pollsOnlyLocal &= space == LangAS::opencl_local;
+        } else if (isa<CallExpr>(part) && onlyPolls(definitionOfCallee(cast<CallExpr>(part)))) {
+          polls = true;
+          pollsOnlyLocal = false;
         } else if (const auto *call = dyn_cast<CallExpr>(&part)) {
           progresses |=
               isAtomicBuiltin(builtinNameOf(*call)) ||
               (definitionOfCallee(*call) && effectsOf(*call, facts).has(Effect::WritesMemory));
         } else if (const Expr *object = storedObject(part)) {
           bool isPrivate = isInSpace(*object, LangAS::opencl_private);
-          progresses |= isPrivate ? tested.contains(namedBy(object)) && !copiesPoll(part, assigned)
+          progresses |= isPrivate ? tested.contains(rootOf(object)) && !copiesPoll(part, assigned)
                                   : object->getType().isVolatileQualified();
         }
         return false;
@@ -219,6 +271,20 @@ public:
   }
 
 private:
+  bool onlyPolls(const FunctionDecl *helper) const {
+    bool polls = false;
+    return helper &&
+           !anyWithin(helper->getBody(),
+                      [&](const Stmt &part) {
+                        bool isPoll = polledSpace(part, {}).has_value();
+                        polls |= isPoll;
+                        const Expr *object = storedObject(part);
+                        return (!isPoll && isa<CallExpr>(part)) ||
+                               (object && !isInSpace(*object, LangAS::opencl_private));
+                      }) &&
+           polls;
+  }
+
   static const Expr *conditionOf(const Stmt &statement) {
     if (const auto *loop = dyn_cast<ForStmt>(&statement))
       return loop->getCond();
@@ -315,7 +381,7 @@ Hazards findHazards(const ParsedUnit &unit, ProgramFacts &facts,
         hazards.lockstep.push_back(tokenAt(*read));
     if (known.effects.has(Effect::MayBlock))
       anyWithin(function->getBody(), [&](const Stmt &statement) {
-        if (isa<ForStmt, WhileStmt, DoStmt>(statement))
+        if (isa<ForStmt, WhileStmt, DoStmt>(statement) || isGotoLoop(statement))
           if (std::optional<bool> isCertain = WaitFinder(unit.ast(), facts).examine(statement))
             hazards.waits.push_back({tokenAt(statement), *isCertain});
         return false;

@@ -110,14 +110,6 @@ TokenRange bodyOf(const ParsedUnit &unit, const FunctionDecl &definition) {
   return unit.tokensOf(*definition.getBody());
 }
 
-std::set<std::string> builtinsCalledBy(ProgramFacts &facts, const FunctionDecl &definition) {
-  std::set<std::string> names;
-  for (const CallExpr *call : facts.of(definition).calls)
-    if (std::string_view name = builtinNameOf(*call); !name.empty())
-      names.emplace(name);
-  return names;
-}
-
 bool isFileScopeName(const ParsedUnit &unit, std::string_view name) {
   return !lookUp(unit, name).empty();
 }

@@ -8,6 +8,7 @@ clfold_library(Fold
   GroupOperations.cpp
   Header.cpp
   Initialisers.cpp
+  Isolate.cpp
   Lift.cpp
   LiftConditionals.cpp
   LiftDeclarations.cpp
@@ -15,6 +16,7 @@ clfold_library(Fold
   LiftGuards.cpp
   LiftStatements.cpp
   LiftTokens.cpp
+  MacroBehaviour.cpp
   Names.cpp
   Pins.cpp
   Place.cpp
@@ -30,3 +32,5 @@ clfold_library(Fold
   Variants.cpp
   WorkItems.cpp)
 target_link_libraries(clfoldFold PUBLIC clfoldAnalysis)
+clfold_compile_together(clfoldFold Lift.cpp LiftConditionals.cpp LiftDeclarations.cpp
+  LiftExpressions.cpp LiftGuards.cpp LiftStatements.cpp LiftTokens.cpp)

@@ -41,6 +41,7 @@ void runPasses(Function &function, const FoldOptions &options,
   placeVariables(function);
   lowerInitialisers(function);
   afterPass("placing variables");
+  isolateGroupBranches(function);
   shapeItemLoops(function, options.unroll);
 }
 

@@ -60,22 +60,24 @@ Code GroupOperations::reduce(const ScalarType &type, const Operation &operation,
                              Stmts &out) {
   uint64_t lanes = function.mapping.physical.items();
   auto load = [&](Code index) { return slot(type, lanes, std::move(index), Effect::ReadsMemory); };
-  auto combine = [&](const Code &index, Code operand) {
-    return storeSlot(type, lanes, index,
-                     compose(operation.pattern, {load(index), std::move(operand)}));
-  };
+  Code own = laneId(function.mapping);
   Code id = ids.answer(Builtin::LocalLinearId);
   out.push_back(makeIf(id + " < " + lanes, listOf(storeSlot(type, lanes, id, operation.identity))));
   out.push_back(localBarrier());
-  out.push_back(combine(laneId(function.mapping), value));
+  out.push_back(storeSlot(type, lanes, own, compose(operation.pattern, {load(own), value})));
   out.push_back(localBarrier());
   if (lanes > 1) {
     Variable *lane = function.makeVariable("lane", "int");
-    out.push_back(byFirstItem(
-        listOf(makeCountedLoop(function, lane, "1", lanes, 1, listOf(combine("0", load(lane)))))));
+    Variable *total = function.makeVariable("running", type.name);
+    Stmt term = makeAssign(total, compose(operation.pattern, {total, load(lane)}));
+    out.push_back(
+        byFirstItem(listOf(makeDeclare(total, operation.identity),
+                           makeCountedLoop(function, lane, "0", lanes, 1, listOf(std::move(term))),
+                           storeSlot(type, lanes + 1, lanes, total))));
     out.push_back(localBarrier());
   }
-  return load("0");
+  // The total has a slot of its own, since a compiler may load the others ahead of the test.
+  return load(lanes > 1 ? lanes : 0);
 }
 
 Code GroupOperations::scan(const ScalarType &type, const Operation &operation, bool inclusive,

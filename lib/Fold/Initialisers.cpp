@@ -30,6 +30,10 @@ Stmt lower(Function &function, Stmt statement) {
     return makeSimple(to + " = " + std::move(statement.code));
   Variable *initial = function.makeVariable("initial_" + variable.name, {});
   initial->written = variable.written;
+  // A list may read its own earlier elements, which are in the temporary until it is copied.
+  for (Piece &piece : statement.code.pieces)
+    if (piece.variable == &variable && piece.access == Access::Read)
+      piece.variable = initial;
   Stmt copy = variable.hasConstMember ? copyBytes(function, to, initial)
                                       : copyElements(function, to, initial, variable.rank);
   return makeBlock(listOf(makeDeclare(initial, std::move(statement.code)), std::move(copy)));

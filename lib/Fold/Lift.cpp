@@ -86,7 +86,11 @@ Code Lifter::enterFloatState(const FunctionDecl &definition) {
                         "'" + definition.getNameAsString() +
                             "' must move to where other floating-point pragmas hold, which would "
                             "change its results; put such pragmas at the top of the file");
-  if (home.contraction == floatState.contraction)
+  bool isAlike = home.contraction == floatState.contraction;
+  TokenIndex &from = program.assumptions.floatMovesFrom;
+  if (!isAlike || frame->index.range.begin != context.landing)
+    from = std::min(from, isAlike ? std::min(frame->index.range.begin, context.landing) + 1 : 0);
+  if (isAlike)
     return {};
   floatState = home;
   return makePragma("OPENCL FP_CONTRACT " + home.contraction);
@@ -170,6 +174,11 @@ void Lifter::bindArgument(const ParmVarDecl &parameter, const clang::Expr &argum
     if ((sameValue || sameAddress) &&
         ast.hasSameUnqualifiedType(sameValue ? type : ast.getArrayDecayedType(type),
                                    parameter.getType())) {
+      // On another device, a macro or a typedef could make the two types differ.
+      program.assumptions.spellsTypes |=
+          parameter.getTypeSpecStartLoc().isMacroID() || named->getTypeSpecStartLoc().isMacroID() ||
+          (sameValue && type.getUnqualifiedType().getAsString() !=
+                            parameter.getType().getUnqualifiedType().getAsString());
       callee.bindings[&parameter] = passed.asVariable();
       return;
     }

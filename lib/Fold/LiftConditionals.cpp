@@ -39,6 +39,14 @@ std::vector<size_t> codeTokensOf(const std::vector<RawToken> &branch) {
   return indices;
 }
 
+bool isOrderedWord(const std::string &word) {
+  return word == "volatile" || effectsOfBuiltin(word).value_or(Effects()).has(Effect::Ordered);
+}
+
+bool isOrderedType(clang::QualType type) {
+  return (type->isPointerType() ? type->getPointeeType() : type).isVolatileQualified();
+}
+
 Code inactiveText(std::string_view text) {
   return Code::of({.kind = Piece::Kind::Inactive, .text = std::string(text)});
 }
@@ -52,11 +60,9 @@ const clang::VarDecl *Lifter::variableNamed(std::string_view name) const {
   return nullptr;
 }
 
+/// `variable` is null for a name that this parse does not know, such as a conditional parameter.
 Access Lifter::accessInBranch(const std::vector<RawToken> &branch, size_t at,
-                              const clang::VarDecl &variable) const {
-  clang::QualType type = variable.getType();
-  if (type.getAddressSpace() != clang::LangAS::opencl_private)
-    return Access::Mention;
+                              const clang::VarDecl *variable) const {
   size_t before = at;
   while (before > 0 && branch[before - 1].text == "(")
     --before;
@@ -65,24 +71,29 @@ Access Lifter::accessInBranch(const std::vector<RawToken> &branch, size_t at,
     ++after;
   std::string_view left = before ? std::string_view(branch[before - 1].text) : "";
   std::string_view right = after < branch.size() ? std::string_view(branch[after].text) : "";
-  bool goesThrough = type->isPointerType() && (right == "[" || right == "->");
+  clang::QualType type = variable ? variable->getType() : clang::QualType();
+  bool goesThrough = (!variable || type->isPointerType()) && (right == "[" || right == "->");
   bool afterOperand = before > 1 && branch[before - 2].kind != TokenKind::Punctuation;
-  if (type->isArrayType() || type->isRecordType() || (left == "&" && !afterOperand && !goesThrough))
+  bool isAddressed = left == "&" && !afterOperand && !goesThrough;
+  bool isStoredThrough = left == "*" && !afterOperand && right != "++" && right != "--" &&
+                         before == at && (before < 2 || branch[before - 2].text != "*") &&
+                         variable && type->isPointerType();
+  bool changes = !goesThrough && (left == "++" || left == "--" || right == "." || right == "[" ||
+                                  (isAssignmentOperator(right) && !isStoredThrough));
+  if (!variable)
+    return changes || isAddressed ? Access::Modify : Access::Read;
+  if (type.getAddressSpace() != clang::LangAS::opencl_private)
+    return Access::Mention;
+  if (type->isArrayType() || type->isRecordType() || isAddressed)
     return Access::Escape;
   if (type.isConstQualified() || goesThrough)
     return Access::Read;
-  bool callsMacro = llvm::any_of(branch, [&](const RawToken &token) {
-    return llvm::any_of(program.variants.alternativesOf(token.text),
-                        [](const RawDefinition &d) { return !d.parameters.empty(); }) ||
-           token.text.find("asm") != std::string::npos || [&] {
-             MacroIndex macro = tokens.source.macroAt(token.text, frame->index.range.end);
-             return macro != noIndex && tokens.source.macros[macro].takesArguments &&
-                    tokens.source.macros[macro].origin != Macro::Origin::System;
-           }();
+  // Macros, assembly and further directives can hide an assignment.
+  bool isOpaque = llvm::any_of(branch, [&](const RawToken &token) {
+    return isDirectiveStart(token) || token.text == "asm" || token.text.starts_with("__asm") ||
+           program.variants.takesArguments(token.text);
   });
-  bool changes = callsMacro || left == "++" || left == "--" || isAssignmentOperator(right) ||
-                 right == "." || right == "[";
-  return changes ? Access::Modify : Access::Read;
+  return changes || isOpaque ? Access::Modify : Access::Read;
 }
 
 bool Lifter::canKeepBranch(uint32_t conditional, uint32_t branchIndex) {
@@ -98,6 +109,7 @@ bool Lifter::canKeepBranch(uint32_t conditional, uint32_t branchIndex) {
     return true;
 
   int depth = 0;
+  Words declared;
   for (size_t at : codeTokensOf(branch)) {
     const RawToken &token = branch[at];
     depth += llvm::is_contained({"(", "[", "{"}, token.text);
@@ -116,12 +128,17 @@ bool Lifter::canKeepBranch(uint32_t conditional, uint32_t branchIndex) {
     const clang::VarDecl *variable = variableNamed(token.text);
     if (isDeclaredName(branch, at) && (variable || depth == 0))
       return false;
+    if (isDeclaredName(branch, at))
+      declared.insert(token.text);
+    if (!variable && !declared.contains(token.text) &&
+        mayWrite(accessInBranch(branch, at, nullptr)))
+      return false;
     if (!variable)
       continue;
     // Parameters are shared with the caller or the other items unless this parse changes them.
     if (!frame->bindings.lookup(variable).asVariable() ||
         (llvm::isa<clang::ParmVarDecl>(variable) && !frame->index.usageOf(variable).isWritten &&
-         mayWrite(accessInBranch(branch, at, *variable))))
+         mayWrite(accessInBranch(branch, at, variable))))
       return false;
   }
   return depth == 0;
@@ -172,13 +189,18 @@ Code Lifter::inactiveBranch(uint32_t index, uint32_t branchIndex) {
     const RawToken &token = branch[at];
     if (token.kind != TokenKind::Word || isMemberName(branch, at))
       continue;
-    if (llvm::any_of(program.variants.wordsBehind(token.text), isAtomicBuiltin))
+    const clang::VarDecl *variable = variableNamed(token.text);
+    if (llvm::any_of(program.variants.wordsBehind(token.text), isOrderedWord) ||
+        (variable && isOrderedType(variable->getType())))
       out.effects |= Effect::Ordered | Effect::MayBlock;
-    if (const clang::VarDecl *variable = variableNamed(token.text)) {
+    if (variable) {
       out += inactiveText(text.substr(copied, token.span.begin - copied));
-      out += Code(frame->bindings.lookup(variable).asVariable(),
-                  accessInBranch(branch, at, *variable));
-      out.pieces.back().isInactive = true;
+      out +=
+          Code(frame->bindings.lookup(variable).asVariable(), accessInBranch(branch, at, variable));
+      Piece &use = out.pieces.back();
+      use.isInactive = true;
+      if (mayWrite(use.access))
+        use.variable->localIdDimension = noIndex;
       copied = token.span.end;
     }
   }

@@ -60,6 +60,7 @@ std::string scalarName(QualType type, const clang::PrintingPolicy &policy) {
 Declarator Lifter::spell(QualType type, bool isOutermost, SourceLocation at) {
   std::string qualifiers =
       qualifiersOf(type, isOutermost, ast.getLangOpts().OpenCLGenericAddressSpace);
+  program.assumptions.spellsTypes |= !isEvent(type);
   const auto *alias = type->getAs<clang::TypedefType>();
   if (alias && !isEvent(type) && !ast.getBaseElementType(alias->desugar()).hasQualifiers()) {
     Variable *local = sharedNames.lookup(alias->getDecl());
@@ -95,7 +96,7 @@ Declarator Lifter::spell(QualType type, bool isOutermost, SourceLocation at) {
   }
   if (type->isEventT())
     return {qualifiers + "int"};
-  program.assumptions.spellsTypes = true;
+
   if (const auto *vector = type->getAs<clang::VectorType>())
     return {qualifiers + scalarName(vector->getElementType(), ast.getPrintingPolicy()) +
             std::to_string(vector->getNumElements())};
@@ -263,6 +264,8 @@ void Lifter::liftDeclarations(const clang::DeclStmt &statement, Stmts &out) {
     else if (llvm::isa<clang::TypeDecl, clang::EnumConstantDecl>(declaration) &&
              named->getIdentifier())
       declareTypeName(*named, named->getNameAsString());
+    if (llvm::isa<clang::FieldDecl>(declaration) && named->getIdentifier())
+      frame->memberNames.insert(tokens.indexOf(declaration->getLocation()));
     if (tag)
       llvm::for_each(tag->decls(), declareTypes);
   };

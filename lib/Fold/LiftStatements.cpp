@@ -58,8 +58,7 @@ Target *Lifter::labelFor(const void *label, const std::string &name) {
 }
 
 void Lifter::liftWithComments(const clang::Stmt &statement, Stmts &out) {
-  TokenRange range = rangeOf(statement);
-  range.end += isa<clang::Expr>(statement);
+  TokenRange range = program.unit.tokensOfStatement(statement);
   size_t first = out.size();
   liftStatement(statement, out);
   std::vector<Trivia> leading = triviaBefore(tokens, range.begin);
@@ -154,7 +153,7 @@ void Lifter::liftStatement(const clang::Stmt &statement, Stmts &out) {
   }
 
   // No pass looks inside what a macro made, or a switch, unless it has to.
-  bool isLeaf = tokens.isFromMacro(program.unit.tokensOf(*plain).begin) ||
+  bool isLeaf = tokens.isFromMacro(rangeOf(*plain).begin) ||
                 isa<clang::SwitchStmt, clang::AsmStmt, clang::Expr>(plain);
   if (isLeaf && isSelfContained(statement)) {
     Code leaf = pragmasBefore(tokens, range.begin, PragmaKind::LoopHint) + code(range);

@@ -40,46 +40,6 @@ FunctionIndex::FunctionIndex(Program &program, const clang::FunctionDecl &functi
   }
 }
 
-TokenIndex Lifter::skipAttributesBefore(TokenIndex token) const {
-  while (token > frame->index.range.begin && tokens[token - 1].text == ")") {
-    TokenIndex at = token;
-    int depth = 0;
-    do {
-      std::string_view text = tokens[--at].text;
-      depth += (text == ")") - (text.ends_with('(') && tokens[at].kind != TokenKind::Literal);
-    } while (depth);
-    if (!tokens[at - 1].text.starts_with("__attribute"))
-      break;
-    token = at - 1;
-  }
-  return token;
-}
-
-/// A statement's range has its attributes and its semicolon, which Clang's has not.
-TokenRange Lifter::rangeOf(const clang::Stmt &statement) {
-  if (llvm::isa<clang::Expr, clang::CompoundStmt>(statement))
-    return program.unit.tokensOf(statement);
-  const clang::Stmt *first = &statement;
-  if (const auto *attributed = dyn_cast<clang::AttributedStmt>(first))
-    first = attributed->getSubStmt();
-  TokenIndex begin = tokens.indexOf(first->getBeginLoc());
-  if (first != &statement || llvm::isa<clang::DeclStmt>(statement))
-    begin = skipAttributesBefore(begin);
-
-  const clang::Stmt *last = first;
-  while (llvm::isa<clang::IfStmt, clang::ForStmt, clang::WhileStmt, clang::SwitchStmt,
-                   clang::SwitchCase, clang::LabelStmt, clang::AttributedStmt>(last)) {
-    const clang::Stmt *parent = last;
-    if (const auto *label = dyn_cast<clang::SwitchCase>(parent))
-      last = label->getSubStmt();
-    else
-      for (const clang::Stmt *child : parent->children())
-        last = child ? child : last;
-  }
-  TokenIndex end = tokens.indexOf(last->getEndLoc()) + 1;
-  return {begin, end + !llvm::isa<clang::CompoundStmt, clang::DeclStmt, clang::NullStmt>(last)};
-}
-
 Code Lifter::code(TokenRange range) {
   Code out;
   copyTokens(range, out);
@@ -134,7 +94,8 @@ Code Lifter::token(TokenIndex at) {
     out = "int";
   } else if (text == "__func__" || text == "__FUNCTION__") {
     out = "\"" + frame->function.getNameAsString() + "\"";
-  } else if (tokens[at].kind == TokenKind::Word && !frame->typesInScope.empty()) {
+  } else if (tokens[at].kind == TokenKind::Word && !frame->typesInScope.empty() &&
+             !frame->memberNames.contains(at)) {
     std::string_view before = tokens[at - 1].text;
     bool isTag = before == "struct" || before == "union" || before == "enum";
     for (const auto &[name, type] : llvm::reverse(frame->typesInScope))

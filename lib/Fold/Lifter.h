@@ -85,6 +85,7 @@ private:
     std::map<TokenIndex, std::pair<TokenIndex, Code>> substitutions;
     std::vector<const clang::VarDecl *> variablesInScope;
     std::vector<std::pair<std::string, Variable *>> typesInScope;
+    std::set<TokenIndex> memberNames; ///< In the function's own structs.
     std::set<uint32_t> keptConditionals;
     Target *breakTarget = nullptr;
     Target *continueTarget = nullptr;
@@ -115,8 +116,9 @@ private:
   Code token(TokenIndex at);
   std::optional<Code> rewriteCall(const clang::CallExpr &call);
   std::optional<uint64_t> literalValue(const clang::Expr &expression);
-  TokenRange rangeOf(const clang::Stmt &statement);
-  TokenIndex skipAttributesBefore(TokenIndex token) const;
+  TokenRange rangeOf(const clang::Stmt &statement) const {
+    return program.unit.tokensOf(statement);
+  }
 
   // LiftConditionals.cpp: conditionals that stay in rewritten code.
   bool keepConditional(uint32_t conditional);
@@ -124,7 +126,7 @@ private:
   bool canKeepBranch(uint32_t conditional, uint32_t branch);
   const clang::VarDecl *variableNamed(std::string_view name) const;
   Access accessInBranch(const std::vector<RawToken> &branch, size_t at,
-                        const clang::VarDecl &variable) const;
+                        const clang::VarDecl *variable) const;
   Code directivesBetween(uint32_t first, uint32_t last, TokenRange whole);
   Code inactiveBranch(uint32_t conditional, uint32_t branch);
   size_t liftConditionalStatements(llvm::ArrayRef<const clang::Stmt *> statements, TokenIndex at,

@@ -25,6 +25,23 @@ void forEachPlainWord(const Code &code, const std::function<void(std::string_vie
   }
 }
 
+/// Whether `code` calls a function of this name. Built-ins are in no scope that can be searched.
+bool calls(const Code &code, std::string_view name) {
+  std::string text;
+  for (const Piece &piece : code.pieces)
+    text += piece.variable                                          ? " "
+            : piece.kind == Piece::Kind::Token && piece.text != "(" ? " " + piece.text
+                                                                    : piece.text;
+  bool found = false;
+  forEachWordIn(text, [&](std::string_view word) {
+    found |= word == name && llvm::StringRef(text)
+                                 .substr(word.data() + word.size() - text.data())
+                                 .ltrim()
+                                 .starts_with("(");
+  });
+  return found;
+}
+
 class NameResolver {
 public:
   NameResolver(Function &function, const NameRules &rules) : function(function), rules(rules) {}
@@ -119,7 +136,8 @@ private:
       previous = word;
       llvm::StringMap<std::vector<Binding>> &names = isTag ? tags : ordinary;
       auto found = names.find(word);
-      if (found == names.end() || found->second.empty() || !rules.isFileScopeName(word))
+      if (found == names.end() || found->second.empty() ||
+          !(rules.isFileScopeName(word) || calls(code, word)))
         return;
       for (std::vector<Binding> &stack = found->second; !stack.empty();)
         evict(stack);

@@ -30,6 +30,9 @@ void placeVariables(Function &function);
 /// Turns each Initialise into plain assignments.
 void lowerInitialisers(Function &function);
 
+/// Puts a barrier between an item loop and any branch around barriers that follows it.
+void isolateGroupBranches(Function &function);
+
 /// Turns item loops into plain loops, of which those with at most `unroll` trips are unrolled.
 void shapeItemLoops(Function &function, std::optional<uint64_t> unroll);
 

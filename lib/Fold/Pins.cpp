@@ -1,25 +1,14 @@
 #include "Pins.h"
 
+#include "Comments.h"
+#include "MacroBehaviour.h"
+
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Regex.h"
 
 namespace clfold {
 namespace {
-
-/// What a macro's replacement does to its arguments and its surroundings, as far as tokens tell.
-struct Behaviour {
-  std::set<size_t> used;
-  std::set<size_t> assigned;
-  std::set<size_t> updated;
-  bool hasEffects = false;
-  bool reachesOut = false; ///< Names a variable of the function, jumps, or takes an address.
-  bool isStatement = false;
-
-  bool covers(const Behaviour &other) const {
-    return std::ranges::includes(used, other.used) && assigned == other.assigned &&
-           std::ranges::includes(updated, other.updated) && (hasEffects || !other.hasEffects) &&
-           !other.reachesOut && (isStatement || !other.isStatement);
-  }
-};
 
 class PinFinder {
 public:
@@ -57,14 +46,17 @@ public:
       for (const Kernel *kernel : *kernels)
         checkSize(*kernel);
     for (TokenRange range : assumptions.evaluated)
-      for (TokenRange part : constantsNamedIn(program.unit, range))
+      for (TokenRange part : constantsNamedIn(program.unit, range)) {
         for (const MacroUse &use : tokens.usesIn(part))
           assumptions.macros.insert(use.macro);
+        if (part != range)
+          checkDeclaration(part);
+      }
     for (MacroIndex macro : assumptions.macros)
       pinValue(macro);
     for (uint32_t conditional = 0; conditional < source.conditionals.size() && !folded.empty();
          ++conditional)
-      if (mayBringUnknowns(conditional))
+      if (mayBringUnknowns(conditional) || steersMovedArithmetic(conditional))
         pin(conditional);
     return std::move(pins);
   }
@@ -113,20 +105,31 @@ private:
            variants.anyInactive(conditional, [&](const RawToken &token) {
              bool includes = afterHash && token.text == "include";
              afterHash = token.startsLine && token.text == "#";
-             return includes || (assumptions.spellsTypes && isTypeWord(token.text) &&
-                                 !isInsideFunction(conditional));
+             return includes || (assumptions.spellsTypes && token.text == "typedef");
            });
   }
 
   static bool isTypeWord(std::string_view word) {
-    return word == "typedef" || word == "float" || word == "double" || word == "half";
+    static const llvm::Regex type(
+        "^(u?(char|short|int|long)|unsigned|half|float|double|size_t)(2|3|4|8|16)?$");
+    return type.match(word);
   }
 
-  bool isInsideFunction(uint32_t conditional) const {
-    TokenIndex next = source.conditionals[conditional].tokens.begin;
-    return llvm::any_of(findDefinitions(program.unit), [&](const clang::FunctionDecl *function) {
-      return program.unit.extentOf(*function).enclosesGapBefore(next);
-    });
+  /// Whether a floating-point pragma in it could differ between moved code's home and its landing.
+  bool steersMovedArithmetic(uint32_t index) {
+    const Conditional &conditional = source.conditionals[index];
+    if (assumptions.floatMovesFrom == noIndex ||
+        conditional.tokens.end < assumptions.floatMovesFrom)
+      return false;
+    auto isPragmaWord = [](const RawToken &token) { return token.text == "FP_CONTRACT"; };
+    bool isGuard = isIncludeGuard(conditional);
+    for (uint32_t at = conditional.firstDirective; at < conditional.lastDirective && !isGuard; ++at)
+      if (const Directive &line = source.directives[at];
+          line.kind == Directive::Kind::Pragma &&
+          classifyPragma(line.text) == PragmaKind::FloatingPoint &&
+          (line.before == 0 || tokens[line.before - 1].text != "{"))
+        return true;
+    return variants.anyInactive(index, isPragmaWord);
   }
 
   /// The value of the macro is written into the output.
@@ -166,42 +169,11 @@ private:
            std::ranges::equal(left.body, right.body, {}, &RawToken::text, &RawToken::text);
   }
 
-  Behaviour behaviourOf(const RawDefinition &definition) const {
-    Behaviour behaviour;
-    const std::vector<RawToken> &body = definition.body;
-    for (size_t at = 0; at < body.size(); ++at) {
-      const std::string &text = body[at].text;
-      behaviour.isStatement |= text == ";" || text == "{";
-      behaviour.hasEffects |= isAssignmentOperator(text);
-      bool isUnary = at == 0 || (body[at - 1].kind == TokenKind::Punctuation &&
-                                 body[at - 1].text != ")" && body[at - 1].text != "]");
-      behaviour.reachesOut |= text == "&" && isUnary;
-      if (body[at].kind != TokenKind::Word ||
-          (at && (body[at - 1].text == "." || body[at - 1].text == "->")))
-        continue;
-      if (auto parameter = llvm::find(definition.parameters, text);
-          parameter != definition.parameters.end()) {
-        size_t index = parameter - definition.parameters.begin();
-        size_t next = at + 1;
-        while (next < body.size() && body[next].text == ")")
-          ++next;
-        std::string_view following = next < body.size() ? std::string_view(body[next].text) : "";
-        behaviour.used.insert(index);
-        if (following == "=")
-          behaviour.assigned.insert(index);
-        else if (isAssignmentOperator(following) ||
-                 (at && (body[at - 1].text == "++" || body[at - 1].text == "--")))
-          behaviour.updated.insert(index);
-        continue;
-      }
-      for (const std::string &word : variants.wordsBehind(text)) {
-        std::optional<Effects> effects = effectsOfBuiltin(word);
-        behaviour.hasEffects |= (effects && effects->has(Effect::WritesMemory)) ||
-                                word.ends_with("volatile") || word == "asm" || word == "__asm__";
-        behaviour.reachesOut |= assumptions.variableNames.contains(word) || isJumpKeyword(word);
-      }
-    }
-    return behaviour;
+  bool canStandIn(const RawDefinition &other, const RawDefinition &active) const {
+    if (assumptions.spellsTypes &&
+        llvm::any_of(other.body, [](const RawToken &token) { return isTypeWord(token.text); }))
+      return false;
+    return behaviourOf(active, program).covers(behaviourOf(other, program));
   }
 
   /// The macro stays in the output by name, so the driver may choose another definition.
@@ -209,14 +181,25 @@ private:
     if (!checkedMacros.emplace(index, isRewritten).second)
       return;
     const Macro &macro = source.macros[index];
-    if (isRewritten && macro.origin == Macro::Origin::CommandLine)
-      pins.macros.emplace(macro.name);
     for (const RawDefinition &other : variants.alternativesOf(macro.name)) {
       RawDefinition active = variants.read(index);
       if (isSame(active, other))
         continue;
       if (variants.touchesGroup(other.body) ||
-          (isRewritten && other.isMacro && !behaviourOf(active).covers(behaviourOf(other))))
+          (isRewritten && other.isMacro && !canStandIn(other, active)))
+        pin(other.conditional);
+    }
+  }
+
+  /// A function or variable here may be a macro on another device.
+  void checkOtherMeanings(std::string_view name, bool isRewritten) {
+    if (!checkedNames.emplace(name, isRewritten).second)
+      return;
+    for (const RawDefinition &other : variants.alternativesOf(name)) {
+      MacroBehaviour behaviour =
+          other.isMacro && isRewritten ? behaviourOf(other, program) : MacroBehaviour();
+      if (classifyBuiltin(name) != Builtin::Other || variants.touchesGroup(other.body) ||
+          behaviour.reachesOut || !behaviour.changed.empty())
         pin(other.conditional);
     }
   }
@@ -227,11 +210,9 @@ private:
     for (const RawDefinition &other : variants.alternativesOf(name))
       if (isRewritten || variants.touchesGroup(other.body))
         pin(other.conditional);
-    // A name that is no macro here could be one on another device.
-    for (const std::string &callee : builtinsCalledBy(program.facts, function))
-      for (const RawDefinition &other : variants.alternativesOf(callee))
-        if (classifyBuiltin(callee) != Builtin::Other || variants.touchesGroup(other.body))
-          pin(other.conditional);
+    for (TokenIndex at = extent.begin; at < extent.end && !namesOnlyElsewhere.empty(); ++at)
+      if (tokens[at].kind == TokenKind::Word && namesOnlyElsewhere.contains(tokens[at].text))
+        checkOtherMeanings(tokens[at].text, isRewritten);
 
     auto first = std::ranges::lower_bound(source.uses, extent.begin, {}, &MacroUse::before);
     for (auto use = first; use != source.uses.end() && use->before < extent.end; ++use)
@@ -277,6 +258,15 @@ private:
         pin(index);
   }
 
+  /// Something rests on a declaration at file scope, of which other branches may hold versions.
+  void checkDeclaration(TokenRange declaration) {
+    pinAround(declaration);
+    auto [first, last] = source.directivesBefore({declaration.begin + 1, declaration.end});
+    for (uint32_t at = first; at < last; ++at)
+      if (source.directives[at].isConditional())
+        pin(source.directives[at].subject);
+  }
+
   void checkSize(const Kernel &kernel) {
     llvm::append_range(assumptions.evaluated, kernel.sizeArguments);
     auto setsSize = [&](const RawToken &token) {
@@ -315,6 +305,8 @@ private:
   std::map<std::string, std::vector<uint32_t>, std::less<>> conditionalsAround;
   std::map<std::string, uint32_t> lastChange; ///< The last directive that defines each name.
   std::set<std::pair<MacroIndex, bool>> checkedMacros;
+  std::set<std::pair<std::string_view, bool>> checkedNames;
+  std::unordered_set<std::string_view> namesOnlyElsewhere = variants.namesOnlyElsewhere();
   std::vector<uint32_t> alternativeHolders;
 };
 

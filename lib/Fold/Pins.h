@@ -11,7 +11,7 @@ struct Pins {
   /// Conditionals of headers that decide the same at the end of the program. Repeating them there
   /// saves pasting the header.
   std::set<uint32_t> repeated;
-  Words macros; ///< Names of -D options that rewritten code uses.
+  Words macros; ///< Names of -D options whose values the output rests on.
 };
 
 /// `folded` have new bodies; `resized` have only been given a size.

@@ -50,6 +50,7 @@ private:
           lives[inner.variable] = {&inner, loop, position};
           candidates.push_back(inner.variable);
           declaredHere.push_back(inner.variable);
+          noteNamesInType(*inner.variable);
         }
         visitItemStatement(inner, true);
       }
@@ -58,6 +59,15 @@ private:
     }
     for (const Variable *variable : declaredHere)
       lives[variable].scopeEnd = position;
+  }
+
+  /// The declaration may leave the loop, and then so must the variables that its type names.
+  void noteNamesInType(const Variable &variable) {
+    for (const Code *part :
+         {&variable.written.specifiers, &variable.written.prefix, &variable.written.suffix})
+      for (const Piece &piece : part->pieces)
+        if (piece.variable)
+          lives[piece.variable].isUsedElsewhere = lives[piece.variable].isNamedOutsideLoops = true;
   }
 
   void visitGroupStatement(const Stmt &statement) {

@@ -14,6 +14,8 @@ struct Assumptions {
   std::set<uint32_t> printedUses;    ///< Locations of macro uses that the printer dealt with.
   std::vector<const clang::FunctionDecl *> rewritten; ///< Folded, inlined or cloned.
   Words variableNames;                                ///< Of the rewritten functions.
+  TokenIndex floatMovesFrom =
+      noIndex;              ///< From here on, floating-point pragmas decided what moved code does.
   bool spellsTypes = false; ///< A type was written from Clang's view of it, not from tokens.
 };
 

@@ -257,6 +257,9 @@ private:
     });
     // A loop that no item is in must not run on: its own condition may never end it.
     bool votesEachTrip = !exits.empty() && !loop.isBounded;
+    // The loop's own test moves behind the vote, so that the group leaves at one place.
+    if (votesEachTrip && !loop.code.empty())
+      beforeVote = openTest(loop, {}) - 1;
     if (!votesEachTrip && !absences.empty() && !loop.isBounded) {
       Code anyone = vote(out);
       loop.code = loop.code.empty() ? anyone : anyone + " && " + bracketed(std::move(loop.code));

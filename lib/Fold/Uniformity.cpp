@@ -86,6 +86,14 @@ private:
     }
   }
 
+  /// The vote stays such a loop's only exit: PoCL miscompiles some loops with two.
+  bool leavesVotingLoop(unsigned goal) {
+    return llvm::any_of(loops, [&](const auto &loop) {
+      return loop.second >= goal && loop.first->holdsBarrier() && !loop.first->isBounded &&
+             !exitsOf[loop.first].empty();
+    });
+  }
+
   void visitList(Stmts &list, unsigned depth, bool perItem) {
     // From a statement that may take a lock to the next barrier, an item must run undisturbed.
     bool mayHoldLock = false;
@@ -104,7 +112,9 @@ private:
       scopeDepth[statement.variable] = depth;
     perItem |= statement.isPerItem || statement.isSealed || statement.kind == Kind::Switch;
     if (statement.kind == Kind::Jump) {
-      perItem |= !nobodyReturnsWithin(targetDepth.lookup(statement.target));
+      unsigned goal = targetDepth.lookup(statement.target);
+      perItem |= !nobodyReturnsWithin(goal) || leavesVotingLoop(goal) ||
+                 blockEnds.contains(statement.target);
       if (perItem)
         diverge(*statement.target);
     } else if (statement.isCompound()) {
@@ -122,6 +132,8 @@ private:
     bool isLoop = statement.kind == Kind::Loop;
     if (statement.target)
       targetDepth[statement.target] = depth;
+    if (statement.kind == Kind::Block && &statement != &function.body)
+      blockEnds.insert(statement.target);
     if (statement.next)
       targetDepth[statement.next] = depth + 1;
     visitList(statement.init, depth, perItem);
@@ -165,6 +177,8 @@ private:
   Function &function;
   const llvm::DenseSet<const Stmt *> &jammable;
   bool changed = false;
+  /// Jumps to these always become flags. As gotos around barriers, PoCL miscompiles them.
+  llvm::DenseSet<const Target *> blockEnds;
   std::set<unsigned> waitingAt;
   std::vector<std::pair<const Stmt *, unsigned>> loops;
   llvm::DenseMap<const Variable *, unsigned> scopeDepth;

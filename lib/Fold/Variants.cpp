@@ -138,6 +138,14 @@ const std::vector<RawDefinition> &Variants::alternativesOf(std::string_view name
   return found == alternatives.end() ? none : found->second;
 }
 
+std::unordered_set<std::string_view> Variants::namesOnlyElsewhere() const {
+  std::unordered_set<std::string_view> names;
+  for (const auto &[name, definitions] : alternatives)
+    if (!source.history.contains(name))
+      names.insert(name);
+  return names;
+}
+
 RawDefinition Variants::read(MacroIndex macro) const {
   const Place &place = source.macros[macro].definition;
   return place.file == noIndex ? RawDefinition() : readMacro(lexRaw(source.textAt(place)));
@@ -152,6 +160,12 @@ std::vector<RawDefinition> Variants::macroDefinitionsOf(std::string_view name) c
       if (macro != noIndex && source.macros[macro].origin != Macro::Origin::System)
         definitions.push_back(read(macro));
   return definitions;
+}
+
+bool Variants::takesArguments(std::string_view name) const {
+  return std::ranges::any_of(macroDefinitionsOf(name), [](const RawDefinition &definition) {
+    return !definition.parameters.empty();
+  });
 }
 
 Words Variants::wordsBehind(std::string_view word) const {

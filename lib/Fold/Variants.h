@@ -4,6 +4,7 @@
 #include "clfold/Analysis/Facts.h"
 
 #include <set>
+#include <unordered_set>
 
 namespace clfold {
 
@@ -35,6 +36,12 @@ public:
 
   /// The definitions of `name` in inactive branches. An #undef is one with no body.
   const std::vector<RawDefinition> &alternativesOf(std::string_view name) const;
+
+  /// The names that are defined in inactive branches, and are no macros in this parse.
+  std::unordered_set<std::string_view> namesOnlyElsewhere() const;
+
+  /// Whether `name` is a macro of the user's with arguments, on any device.
+  bool takesArguments(std::string_view name) const;
 
   RawDefinition read(MacroIndex macro) const;
 

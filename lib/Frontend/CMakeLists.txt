@@ -7,6 +7,7 @@ clfold_library(Frontend
   Preprocessed.cpp
   RawLexer.cpp
   Recorder.cpp
+  StatementTokens.cpp
   TokenStream.cpp)
 target_link_libraries(clfoldFrontend PUBLIC clfoldClang)
 set_source_files_properties(Dialect.cpp PROPERTIES

@@ -268,11 +268,6 @@ TokenRange ParsedUnit::tokensOf(const clang::FunctionDecl &function) const {
   return range;
 }
 
-TokenRange ParsedUnit::tokensOf(const clang::Stmt &statement) const {
-  TokenStream &stream = tokens();
-  return {stream.indexOf(statement.getBeginLoc()), stream.indexOf(statement.getEndLoc()) + 1};
-}
-
 bool ParsedUnit::usesName(std::string_view name) const {
   const clang::IdentifierTable &names = state->compiler.getPreprocessor().getIdentifierTable();
   return names.find(name) != names.end();

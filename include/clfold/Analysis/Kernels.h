@@ -4,8 +4,6 @@
 #include "clfold/Analysis/Facts.h"
 #include "clfold/Launch/Size.h"
 
-#include <set>
-
 namespace clfold {
 
 struct Kernel {
@@ -43,7 +41,7 @@ std::map<std::string, std::optional<Size>> requiredSizesOf(const ParsedUnit &uni
 
 bool isKernel(const clang::FunctionDecl &function);
 TokenRange bodyOf(const ParsedUnit &unit, const clang::FunctionDecl &definition);
-std::set<std::string> builtinsCalledBy(ProgramFacts &facts, const clang::FunctionDecl &definition);
+
 bool isFileScopeName(const ParsedUnit &unit, std::string_view name);
 
 /// Whether any function refers to the kernel.

@@ -43,7 +43,10 @@ public:
 
   /// All tokens of the declaration, attributes included. They are prepared for queries.
   TokenRange tokensOf(const clang::FunctionDecl &function) const;
+  /// A statement has its attributes and its semicolon; an expression has no semicolon.
   TokenRange tokensOf(const clang::Stmt &statement) const;
+  /// Likewise, but an expression stands as a statement.
+  TokenRange tokensOfStatement(const clang::Stmt &statement) const;
 
   /// Whether the program, or the OpenCL header, uses `name` for anything.
   bool usesName(std::string_view name) const;
