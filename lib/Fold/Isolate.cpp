@@ -26,9 +26,10 @@ bool steersGroup(const Stmt &root) {
                       [](const Stmts *list) { return llvm::any_of(*list, steersGroup); });
 }
 
-void isolate(Stmts &list, bool isFollowedByBranch) {
+void isolate(Stmts &list, bool isNested) {
   Stmts out;
   bool lanesDiffer = false;
+  bool followsBranch = isNested;
   auto rejoin = [&] {
     if (std::exchange(lanesDiffer, false))
       out.push_back(makeBarrier("CLK_LOCAL_MEM_FENCE"));
@@ -38,12 +39,18 @@ void isolate(Stmts &list, bool isFollowedByBranch) {
       rejoin();
       isolate(statement.body, true);
       isolate(statement.otherwise, true);
+      followsBranch = true;
     } else {
+      // Unrolled, its guard would be a bare branch right behind the group's, and PoCL 3.1 then
+      // sends every lane the way that the first one goes.
+      if (statement.kind == Kind::ItemLoop && std::exchange(followsBranch, false))
+        statement.staysRolled =
+            llvm::any_of(statement.body, [](const Stmt &s) { return s.isGuard; });
       lanesDiffer = statement.kind != Kind::Barrier && (lanesDiffer || holdsItemLoop(statement));
     }
     out.push_back(std::move(statement));
   }
-  if (isFollowedByBranch)
+  if (isNested)
     rejoin();
   list = std::move(out);
 }

@@ -59,16 +59,22 @@ private:
     Code item = function.items[d];
     if (mapping.physical[d] == 1)
       return item;
+    if (mapping.layout == Layout::Blocked && mapping.isRagged(d))
+      return compose("get_local_id($) * $ + min(get_local_id($), (size_t)$) + $",
+                     {d, trips[d] - 1, d, busyLanes(d), item});
     if (mapping.layout == Layout::Blocked)
       return compose("get_local_id($) * $ + $", {d, trips[d], item});
     return compose("get_local_id($) + $ * $", {d, item, mapping.physical[d]});
   }
 
-  /// Whether the item does not exist. In the strided layout only the last trip can tell so.
+  /// How many lanes have an item on the last trip.
+  uint64_t busyLanes(unsigned d) const { return mapping.logical[d] % mapping.physical[d]; }
+
+  /// Whether the item does not exist, which can happen only on the last trip.
   Code isSpare(unsigned d) const {
-    Code beyond = compose("$ >= $", {function.localIds[d], mapping.logical[d]});
-    if (mapping.layout == Layout::Blocked)
-      return beyond;
+    Code beyond = mapping.layout == Layout::Blocked
+                      ? compose("get_local_id($) >= $", {d, busyLanes(d)})
+                      : compose("$ >= $", {function.localIds[d], mapping.logical[d]});
     return compose("$ == $ && $", {function.items[d], trips[d] - 1, beyond});
   }
 
@@ -118,14 +124,14 @@ private:
       Stmt loop = makeCountedLoop(function, function.items[d], "0", trips[d], 1, {});
       if (d == innermost)
         std::tie(loop.target, loop.next) = std::pair(itemLoop.target, itemLoop.next);
-      if (usesId[d] || mapping.isRagged(d))
+      if (usesId[d] || (mapping.isRagged(d) && mapping.layout == Layout::Strided))
         loop.body.push_back(makeDeclare(function.localIds[d], localId(d)));
       if (mapping.isRagged(d))
         loop.body.push_back(makeIf(isSpare(d), listOf(makeJump(loop.target))));
       append(loop.body, std::move(body));
       loop.isBraced = true;
       tripsWithin *= trips[d];
-      if (isUnrolled(tripsWithin, pieces))
+      if (isUnrolled(tripsWithin, pieces) && !itemLoop.staysRolled)
         loop.hints = makePragma("unroll");
       body = listOf(std::move(loop));
     }

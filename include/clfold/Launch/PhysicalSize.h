@@ -7,7 +7,7 @@ namespace clfold {
 
 enum class Layout {
   Strided, ///< Lane p runs items p, p + P, p + 2P: neighbouring lanes run neighbouring items.
-  Blocked, ///< Lane p runs items pK to pK + K - 1.
+  Blocked, ///< Each lane runs neighbouring items; the first lanes may have one more.
 };
 
 struct Mapping {
