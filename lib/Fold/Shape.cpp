@@ -79,7 +79,7 @@ private:
   }
 
   /// Ends the loop at the first item that fails `id < limit`, if that test is all the loop does.
-  void boundByGuard(Stmt &loop) const {
+  void boundByGuard(Stmt &loop, bool lanesLeaveTogether) const {
     auto isWork = [](const Stmt &s) {
       return !s.isGuard && !s.isCommentOnly() &&
              !(s.kind == Kind::Declare && s.variable->storage == Storage::Recomputed);
@@ -93,8 +93,16 @@ private:
     bool limitIsFixed = llvm::all_of(test.bound->limit.pieces, [](const Piece &piece) {
       return !piece.variable || (piece.variable->isUniform && !mayWrite(piece.access));
     });
-    if (limitIsFixed)
-      test.otherwise.push_back(makeJump(loop.target));
+    if (!limitIsFixed)
+      return;
+    test.otherwise.push_back(makeJump(loop.target));
+    if (!lanesLeaveTogether)
+      return;
+    Code lowestId = function.items[innermost];
+    if (mapping.layout == Layout::Strided)
+      lowestId += " * " + Code(mapping.physical[innermost]);
+    test.otherwise =
+        listOf(makeIf(lowestId + " > " + bracketed(test.bound->limit), std::move(test.otherwise)));
   }
 
   bool isUnrolled(uint64_t tripsWithin, size_t pieces) const {
@@ -105,7 +113,6 @@ private:
   }
 
   Stmt nest(Stmt itemLoop) {
-    boundByGuard(itemLoop);
     size_t pieces = 0;
     std::array<bool, dimensionCount> usesId{};
     forEachStmt(itemLoop, [&](const Stmt &statement) {
@@ -115,6 +122,13 @@ private:
           usesId[variable.localIdDimension] = true;
       });
     });
+
+    auto unrolls = [&](uint64_t count) {
+      return isUnrolled(count, pieces) && !itemLoop.staysRolled;
+    };
+    // PoCL 3.1 may put a barrier into a loop that stays one, so all lanes leave it on the same
+    // trip.
+    boundByGuard(itemLoop, !unrolls(trips[innermost]) && mapping.physical.items() > 1);
 
     Stmts body = std::move(itemLoop.body);
     uint64_t tripsWithin = 1;
@@ -126,12 +140,13 @@ private:
         std::tie(loop.target, loop.next) = std::pair(itemLoop.target, itemLoop.next);
       if (usesId[d] || (mapping.isRagged(d) && mapping.layout == Layout::Strided))
         loop.body.push_back(makeDeclare(function.localIds[d], localId(d)));
+      tripsWithin *= trips[d];
       if (mapping.isRagged(d))
-        loop.body.push_back(makeIf(isSpare(d), listOf(makeJump(loop.target))));
+        loop.body.push_back(
+            makeIf(isSpare(d), listOf(makeJump(unrolls(tripsWithin) ? loop.target : loop.next))));
       append(loop.body, std::move(body));
       loop.isBraced = true;
-      tripsWithin *= trips[d];
-      if (isUnrolled(tripsWithin, pieces) && !itemLoop.staysRolled)
+      if (unrolls(tripsWithin))
         loop.hints = makePragma("unroll");
       body = listOf(std::move(loop));
     }

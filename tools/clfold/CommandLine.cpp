@@ -43,7 +43,7 @@ Build options, as for clBuildProgram; build the output with the same ones:
 
 Other:
   -o OUT                           replace OUT atomically (default: standard output)
-  --no-popcount                    leave hand-written bit counts as they are
+  --no-popcount                    has no effect: bit counts are always left as they are
   --trace-passes                   print each kernel after each pass to standard error
   -h, --help, --version
 

@@ -34,5 +34,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: prefetch(in + g, 1);
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-3: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-4: barrier(
 // BARRIERS-NOT: barrier(

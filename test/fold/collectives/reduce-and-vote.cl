@@ -22,7 +22,7 @@ kernel void k(global const uint *in, global uint *out) {
 }
 #endif
 
-// CHECK: physical size 12 (11 items each, strided, 96 more bytes of local memory)
+// CHECK: physical size 12 (11 items each, strided, 104 more bytes of local memory)
 // CHECK: void k(
-// CHECK: __local uint group_uints[12];
+// CHECK: __local uint group_uints[13];
 // CHECK-NOT: work_group_{{[a-z_]+\(}}

@@ -24,5 +24,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK-NEXT: break;
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-2: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-4: barrier(
 // BARRIERS-NOT: barrier(

@@ -43,5 +43,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: skipped[item] += l;
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-4: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-8: barrier(
 // BARRIERS-NOT: barrier(

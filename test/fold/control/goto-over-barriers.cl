@@ -29,12 +29,13 @@ finish:
 }
 
 // CHECK: void k(
-// CHECK: if (get_group_id(0) == 0)
-// CHECK-NEXT: goto finish;
-// CHECK: if (get_group_id(0) == 1 && a == 1 && b == 1)
-// CHECK-NEXT: goto finish;
-// CHECK: finish:
+// CHECK: if (get_group_id(0) == 0) {
+// CHECK-NEXT: skips_to_finish[item] = true;
+// CHECK: if (get_group_id(0) == 1 && a == 1 && b == 1) {
+// CHECK-NEXT: skips_to_finish[item] = true;
+// CHECK-NOT: goto
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-4: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-8: barrier(
 // BARRIERS-NOT: barrier(

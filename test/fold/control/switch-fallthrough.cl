@@ -45,13 +45,12 @@ kernel void k(global const uint *in, global uint *out) {
 
 // CHECK: void k(
 // CHECK: ulong selector = get_group_id(0);
-// CHECK: goto case_default;
-// CHECK: case_0:
-// CHECK: case_1:
-// CHECK: goto after_switch;
-// CHECK: case_default:
-// CHECK: case_3:
+// CHECK: if (selector == (ulong)1) {
+// CHECK-NEXT: skips_to_case_1[item] = true;
+// CHECK: skips_to_case_default[item] = true;
+// CHECK: left_switch[item] = true;
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-8: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-13: barrier(
 // BARRIERS-NOT: barrier(

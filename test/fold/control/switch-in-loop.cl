@@ -44,5 +44,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK-NEXT: left_switch[item] = true;
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-6: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-10: barrier(
 // BARRIERS-NOT: barrier(

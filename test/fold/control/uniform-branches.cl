@@ -46,5 +46,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK-NOT: takes_branch
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-8: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-11: barrier(
 // BARRIERS-NOT: barrier(

@@ -42,5 +42,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK-NEXT: break;
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-6: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-7: barrier(
 // BARRIERS-NOT: barrier(

@@ -36,5 +36,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK-NEXT: return;
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-4: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-7: barrier(
 // BARRIERS-NOT: barrier(
