@@ -35,6 +35,8 @@ for variable in ("CLFOLD_TEST_DRIVERS", "HOME", "OCL_ICD_VENDORS", "RUSTICL_ENAB
         config.environment[variable] = os.environ[variable]
 config.environment["PATH"] = config.clfold_llvm_bin_dir + os.pathsep + os.environ["PATH"]
 config.environment["POCL_CACHE_DIR"] = str(build_dir / "test" / "pocl-cache")
+# Clang's shared library is not instrumented, so it never unpoisons what its inline allocators poison.
+config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0"
 config.environment["PYTHONPATH"] = str(support_dir)
 config.environment["PYTHONPYCACHEPREFIX"] = str(build_dir / "test" / "python-cache")
 

@@ -21,6 +21,7 @@ clfold_library(Fold
   Pins.cpp
   Place.cpp
   Plan.cpp
+  PrintedCode.cpp
   Printer.cpp
   Rewriter.cpp
   Shape.cpp

@@ -68,8 +68,9 @@ void Lifter::copyTokens(TokenRange range, Code &out) {
         found != frame->substitutions.end() && found->second.first <= range.end) {
       std::tie(end, replacement) = found->second;
     } else if (const CallExpr *call = frame->index[at].call;
-               call && rangeOf(*call).end <= range.end && (replacement = rewriteCall(*call))) {
-      end = rangeOf(*call).end;
+               call && rangeOf(*call).end <= range.end) {
+      replacement = rewriteCall(*call);
+      end = replacement ? rangeOf(*call).end : end;
     }
     if (!replacement)
       out += token(at);

@@ -161,24 +161,16 @@ private:
   Words said;
 };
 
-void checkNames(const Program &program, const std::vector<Kernel> &kernels,
-                const FoldOptions &options) {
-  std::vector<std::pair<std::string, const char *>> names;
-  for (const std::string &name : options.kernels)
-    names.emplace_back(name, "--kernel");
-  for (const std::string &name : llvm::make_first_range(options.kernelSizes))
-    names.emplace_back(name, "--local-size");
-  for (const auto &[name, option] : names) {
-    if (std::ranges::count(kernels, name, &Kernel::name))
-      continue;
-    std::string known;
-    for (const Kernel &kernel : kernels)
-      known += (known.empty() ? "; the kernels are " : ", ") + kernel.name;
-    throw Refusal(
-        Diagnostic{Severity::Error,
-                   option + (" names '" + name + "', which is no kernel of this program" + known),
-                   program.tokens.source.files[Preprocessed::mainFile].path});
-  }
+void checkName(const Program &program, const std::vector<Kernel> &kernels,
+               const std::string &option, const std::string &name) {
+  if (std::ranges::count(kernels, name, &Kernel::name))
+    return;
+  std::string known;
+  for (const Kernel &kernel : kernels)
+    known += (known.empty() ? "; the kernels are " : ", ") + kernel.name;
+  throw Refusal(Diagnostic{
+      Severity::Error, option + " names '" + name + "', which is no kernel of this program" + known,
+      program.tokens.source.files[Preprocessed::mainFile].path});
 }
 
 /// A kernel that only another device would see keeps its size, which is easy to overlook.
@@ -209,7 +201,10 @@ void warnOfHiddenKernels(Program &program, const std::vector<Kernel> &kernels,
 
 std::vector<KernelPlan> planKernels(Program &program, const std::vector<Kernel> &kernels,
                                     const FoldOptions &options, Diagnostics &diagnostics) {
-  checkNames(program, kernels, options);
+  for (const std::string &name : options.kernels)
+    checkName(program, kernels, "--kernel", name);
+  for (const std::string &name : llvm::make_first_range(options.kernelSizes))
+    checkName(program, kernels, "--local-size", name);
   Planner planner(program, options, diagnostics);
   std::vector<KernelPlan> plans;
   for (const Kernel &kernel : kernels)

@@ -123,9 +123,9 @@ private:
       });
     });
 
-    auto unrolls = [&](uint64_t count) {
-      return isUnrolled(count, pieces) && !itemLoop.staysRolled;
-    };
+    // PoCL makes barriers of sub-group operations, and takes minutes to compile many copies.
+    bool staysRolled = itemLoop.staysRolled || (!unroll && itemLoop.effects.has(Effect::SubGroup));
+    auto unrolls = [&](uint64_t count) { return isUnrolled(count, pieces) && !staysRolled; };
     // PoCL 3.1 may put a barrier into a loop that stays one, so all lanes leave it on the same
     // trip.
     boundByGuard(itemLoop, !unrolls(trips[innermost]) && mapping.physical.items() > 1);

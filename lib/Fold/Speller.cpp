@@ -16,19 +16,6 @@ using PieceKind = Piece::Kind;
 bool hasSource(const Piece &piece) {
   return piece.source.begin != noIndex && !piece.source.empty();
 }
-bool isWords(const Piece &piece) {
-  return piece.kind == PieceKind::Token || piece.kind == PieceKind::Text;
-}
-
-/// Whether two characters side by side could lex as one token.
-bool wouldFuse(char left, char right) {
-  auto isOperator = [](char c) { return StringRef("+-*/%<>=!&|^.:#").contains(c); };
-  if (isWordCharacter(left))
-    return isWordCharacter(right) || right == '"' || right == '\'';
-  return isOperator(left) && isOperator(right) && !(left == '*' && right == '*') &&
-         !(left == '!' && right == '!');
-}
-
 std::string_view indentationAt(const Preprocessed &source, Place place) {
   std::string_view before = source.files[place.file].text.substr(0, place.span.begin);
   std::string_view line = before.substr(before.find_last_of("\r\n") + 1);
@@ -43,13 +30,13 @@ public:
 
   std::string run() {
     for (size_t at = 0; at < pieces.size();) {
-      size_t next = 0;
-      if (isWords(pieces[at]) && hasSource(pieces[at]) &&
-          tokens.isFromMacro(pieces[at].source.begin) && (next = writeMacro(at))) {
+      const Piece &piece = pieces[at];
+      bool isFromMacro =
+          isWords(piece) && hasSource(piece) && tokens.isFromMacro(piece.source.begin);
+      if (size_t next = isFromMacro ? writeMacro(at) : 0)
         at = next;
-      } else {
+      else
         writePiece(at++);
-      }
     }
     return std::move(out);
   }
@@ -453,43 +440,6 @@ std::string spell(Program &program, const Code &printed, const SpellingStyle &st
     after.append("#define ").append(definition.empty() ? name : definition).append("\n");
   }
   return before + text + after;
-}
-
-std::string tokenText(const Code &printed) {
-  std::string text;
-  for (const Piece &piece : printed.pieces)
-    if (isWords(piece))
-      llvm::copy_if(piece.text, std::back_inserter(text), [](char c) { return !llvm::isSpace(c); });
-  return text;
-}
-
-std::string plainText(const Code &printed) {
-  std::string text;
-  for (const Piece &piece : printed.pieces) {
-    if (piece.kind == PieceKind::Line)
-      text.append("\n").append(size_t{2} * piece.index, ' ');
-    else if (piece.kind == PieceKind::Pragma)
-      text += "\n#pragma ";
-    else if (!text.empty() && !piece.text.empty() && wouldFuse(text.back(), piece.text[0]))
-      text += ' ';
-    text += piece.text;
-  }
-  return text;
-}
-
-Code sourceCode(const TokenStream &tokens, TokenRange range) {
-  Code code;
-  for (TokenIndex at = range.begin; at < range.end; ++at) {
-    auto [first, last] = tokens.source.directivesBefore({at, at + 1});
-    for (uint32_t line = first; line < last && at > range.begin; ++line)
-      if (const Directive &directive = tokens.source.directives[line];
-          directive.kind == Directive::Kind::Pragma &&
-          classifyPragma(directive.text) != PragmaKind::MacroState)
-        code += makePragma(directive.text, line);
-    code += Code::of(
-        {.kind = PieceKind::Token, .source = {at, at + 1}, .text = std::string(tokens[at].text)});
-  }
-  return code;
 }
 
 std::string indentationOf(const TokenStream &tokens, TokenRange body) {

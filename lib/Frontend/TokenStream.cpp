@@ -215,9 +215,10 @@ void TokenStream::restoreSystemMacros(TokenRange range) {
     if (open.empty() || open.back().use != *outermost) {
       open.push_back({*outermost, change});
       token.text = llvm::StringSaver(index->texts).save(llvm::Twine(macro.name) + "(");
-    } else if ((open.back().depth += change) == 0) {
+    } else if (open.back().depth + change == 0) {
       open.pop_back();
     } else {
+      open.back().depth += change;
       token.text = {};
     }
   }

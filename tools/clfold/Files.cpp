@@ -2,6 +2,7 @@
 
 #include "clfold/Frontend/Diagnostic.h"
 
+#include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
@@ -51,7 +52,8 @@ std::error_code replaceFile(const std::string &path, const std::string &text) {
   if (!error)
     error = fs::rename(temporary, target);
   if (error)
-    (void)fs::remove(temporary);
+    llvm::consumeError(
+        llvm::errorCodeToError(fs::remove(temporary))); // The first error is the cause.
   return error;
 }
 

@@ -1,0 +1,62 @@
+#include "PrintedCode.h"
+
+#include "Comments.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace clfold {
+
+using llvm::StringRef;
+using PieceKind = Piece::Kind;
+
+bool isWords(const Piece &piece) {
+  return piece.kind == PieceKind::Token || piece.kind == PieceKind::Text;
+}
+
+bool wouldFuse(char left, char right) {
+  auto isOperator = [](char c) { return StringRef("+-*/%<>=!&|^.:#").contains(c); };
+  if (isWordCharacter(left))
+    return isWordCharacter(right) || right == '"' || right == '\'';
+  return isOperator(left) && isOperator(right) && !(left == '*' && right == '*') &&
+         !(left == '!' && right == '!');
+}
+
+std::string tokenText(const Code &printed) {
+  std::string text;
+  for (const Piece &piece : printed.pieces)
+    if (isWords(piece))
+      llvm::copy_if(piece.text, std::back_inserter(text), [](char c) { return !llvm::isSpace(c); });
+  return text;
+}
+
+std::string plainText(const Code &printed) {
+  std::string text;
+  for (const Piece &piece : printed.pieces) {
+    if (piece.kind == PieceKind::Line)
+      text.append("\n").append(size_t{2} * piece.index, ' ');
+    else if (piece.kind == PieceKind::Pragma)
+      text += "\n#pragma ";
+    else if (!text.empty() && !piece.text.empty() && wouldFuse(text.back(), piece.text[0]))
+      text += ' ';
+    text += piece.text;
+  }
+  return text;
+}
+
+Code sourceCode(const TokenStream &tokens, TokenRange range) {
+  Code code;
+  for (TokenIndex at = range.begin; at < range.end; ++at) {
+    auto [first, last] = tokens.source.directivesBefore({at, at + 1});
+    for (uint32_t line = first; line < last && at > range.begin; ++line)
+      if (const Directive &directive = tokens.source.directives[line];
+          directive.kind == Directive::Kind::Pragma &&
+          classifyPragma(directive.text) != PragmaKind::MacroState)
+        code += makePragma(directive.text, line);
+    code += Code::of(
+        {.kind = PieceKind::Token, .source = {at, at + 1}, .text = std::string(tokens[at].text)});
+  }
+  return code;
+}
+
+} // namespace clfold
