@@ -105,6 +105,17 @@ private:
         listOf(makeIf(lowestId + " > " + bracketed(test.bound->limit), std::move(test.otherwise)));
   }
 
+  /// PoCL makes barriers of sub-group operations, and of some loops whose trip count is
+  /// unknown. Its build time then doubles with every copy.
+  static bool isCostlyToCopy(const Stmt &itemLoop) {
+    bool isCostly = itemLoop.effects.has(Effect::SubGroup);
+    forEachStmt(itemLoop, [&](const Stmt &statement) {
+      isCostly |= statement.kind == Kind::Loop && !statement.isBounded && !statement.code.empty() &&
+                  statement.first != noIndex;
+    });
+    return isCostly;
+  }
+
   bool isUnrolled(uint64_t tripsWithin, size_t pieces) const {
     if (unroll)
       return tripsWithin <= *unroll;
@@ -123,8 +134,7 @@ private:
       });
     });
 
-    // PoCL makes barriers of sub-group operations, and takes minutes to compile many copies.
-    bool staysRolled = itemLoop.staysRolled || (!unroll && itemLoop.effects.has(Effect::SubGroup));
+    bool staysRolled = itemLoop.staysRolled || (!unroll && isCostlyToCopy(itemLoop));
     auto unrolls = [&](uint64_t count) { return isUnrolled(count, pieces) && !staysRolled; };
     // PoCL 3.1 may put a barrier into a loop that stays one, so all lanes leave it on the same
     // trip.

@@ -224,6 +224,9 @@ def _make_kernel(
     groups = tuple(1 + (dimension == doubled) for dimension in range(len(size)))
     offset = tuple(rng.choice((0, 0, 5, 64)) for _ in size)
     features = _choose_features(rng, allowed)
+    if settings.allows((*size, 1, 1)[:3]):
+        # A kernel that fits is not rewritten, so Oclgrind could not run these.
+        features -= {"retire", "collectives"}
     unit = Unit(rng, name, size, groups, features, settings.standard != "CL1.2", rng.randint(8, 30))
     has_required_size = rng.random() < 0.2
     attribute = f"__attribute__((reqd_work_group_size({spell((*size, 1, 1)[:3])})))"
