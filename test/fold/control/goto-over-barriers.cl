@@ -29,9 +29,9 @@ finish:
 }
 
 // CHECK: void k(
-// CHECK: if (get_group_id(0) == 0) {
+// CHECK: if (get_group_id(0) == 0)
 // CHECK-NEXT: skips_to_finish[item] = true;
-// CHECK: if (get_group_id(0) == 1 && a == 1 && b == 1) {
+// CHECK: if (get_group_id(0) == 1 && a == 1 && b == 1)
 // CHECK-NEXT: skips_to_finish[item] = true;
 // CHECK-NOT: goto
 
