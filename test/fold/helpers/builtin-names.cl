@@ -20,5 +20,5 @@ kernel void k(global const uint *in, global uint *out) {
 }
 
 // CHECK: void k(
-// CHECK: T max_2[4];
 // CHECK: struct Pair { uint T; };
+// CHECK: T max_2[4];

@@ -39,5 +39,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: bool result = *flag_2;
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-3: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-5: barrier(
 // BARRIERS-NOT: barrier(

@@ -33,5 +33,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: } else {
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-6: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-11: barrier(
 // BARRIERS-NOT: barrier(

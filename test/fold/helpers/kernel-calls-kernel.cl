@@ -30,5 +30,6 @@ kernel void k(global const uint *in, global uint *out, local uint *t) {
 // CHECK: global const uint *in_2 = in + 1;
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-4: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-7: barrier(
 // BARRIERS-NOT: barrier(

@@ -34,7 +34,8 @@ kernel void k(global const uint *in, global uint *out) {
 
 // CHECK: void k(
 // CHECK: if (mode == 0) {
-// CHECK: goto advance_done;
+// CHECK: advance_returned[item] = true;
+// CHECK: if (advance_returned[item])
 // CHECK: advance_result[item] = l;
 // CHECK-NEXT: continue;
-// CHECK: advance_done:
+// CHECK: v[item] += advance_result[item];

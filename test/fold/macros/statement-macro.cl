@@ -39,5 +39,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: uint got[11];
 
 // BARRIERS: void k(
-// BARRIERS-COUNT-8: barrier(
+// The count includes those that separate item loops from the group's branches.
+// BARRIERS-COUNT-11: barrier(
 // BARRIERS-NOT: barrier(
