@@ -35,7 +35,7 @@ for variable in ("CLFOLD_TEST_DRIVERS", "HOME", "OCL_ICD_VENDORS", "RUSTICL_ENAB
         config.environment[variable] = os.environ[variable]
 config.environment["PATH"] = config.clfold_llvm_bin_dir + os.pathsep + os.environ["PATH"]
 config.environment["POCL_CACHE_DIR"] = str(build_dir / "test" / "pocl-cache")
-# Clang's shared library is not instrumented, so it never unpoisons what its inline allocators poison.
+# Clang's library is not instrumented, so it never unpoisons what its inline allocators poison.
 config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0"
 suppressions = source_dir / "test" / "leaks.supp"
 config.environment["LSAN_OPTIONS"] = f"suppressions=\"{suppressions}\":print_suppressions=0"

@@ -20,5 +20,5 @@ if(CLFOLD_BUILD_COMPILER)
 endif()
 
 add_test(NAME unit COMMAND clfold-unit-tests --gtest_brief=1)
-# Clang's shared library is not instrumented, so it never unpoisons what its inline allocators poison.
+# Clang's library is not instrumented, so it never unpoisons what its inline allocators poison.
 set_tests_properties(unit PROPERTIES ENVIRONMENT ASAN_OPTIONS=allow_user_poisoning=0)
