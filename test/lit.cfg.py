@@ -38,7 +38,7 @@ config.environment["POCL_CACHE_DIR"] = str(build_dir / "test" / "pocl-cache")
 # Clang's library is not instrumented, so it never unpoisons what its inline allocators poison.
 config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0"
 suppressions = source_dir / "test" / "leaks.supp"
-config.environment["LSAN_OPTIONS"] = f"suppressions=\"{suppressions}\":print_suppressions=0"
+config.environment["LSAN_OPTIONS"] = f'suppressions="{suppressions}":print_suppressions=0'
 config.environment["PYTHONPATH"] = str(support_dir)
 config.environment["PYTHONPYCACHEPREFIX"] = str(build_dir / "test" / "python-cache")
 

@@ -37,5 +37,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: advance_returned[item] = true;
 // CHECK: if (advance_returned[item])
 // CHECK: advance_result[item] = l;
+// CHECK-NEXT: advance_returned[item] = true;
 // CHECK-NEXT: continue;
 // CHECK: v[item] += advance_result[item];
