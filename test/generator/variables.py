@@ -3,6 +3,7 @@
 from context import Context, Level, Variable
 from expressions import condition, expression, place
 from grammar import production, sink, statements
+from memory import barrier
 from syntax import Node, statement
 
 
@@ -197,3 +198,21 @@ def last_use(context: Context) -> Node | None:
     variable = context.pick(live)
     variable.places = ()
     return sink(variable)
+
+
+@production(3, barriers=True)
+def overwrite_in_some_items(context: Context) -> Node:
+    """After the barrier comes a write that not every item makes, so the old value is still live."""
+    writes = (
+        "if ($c) $x = $b;", "if ($c) h += 5u;\nelse $x = $b;", "(void)(($c) && ($x = $b));",
+        "for (uint j = 0; j < lid % 2u; j++) $x = $b;", "switch (lid % 3u) {\ncase 1: $x = $b;\n}",
+        "do {\nif ($c) break;\n$x = $b;\n} while (0);",
+    )  # fmt: skip
+    return statement(
+        f"uint $x = h + $a;\n$sync;\n{context.pick(writes)}\nh = h * 5u + $x;",
+        x=context.unit.fresh("old"),
+        a=expression(context, Level.ANY, 1),
+        sync=barrier(context),
+        c=condition(context, Level.ANY),
+        b=expression(context, Level.ANY, 1),
+    )
