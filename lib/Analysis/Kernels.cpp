@@ -3,6 +3,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace clfold {
 
@@ -105,6 +106,11 @@ std::map<std::string, std::optional<Size>> requiredSizesOf(const ParsedUnit &uni
 }
 
 bool isKernel(const FunctionDecl &function) { return function.hasAttr<OpenCLKernelAttr>(); }
+
+bool isInMainFile(const FunctionDecl &function) {
+  const SourceManager &sources = function.getASTContext().getSourceManager();
+  return sources.isWrittenInMainFile(sources.getExpansionLoc(function.getLocation()));
+}
 
 TokenRange bodyOf(const ParsedUnit &unit, const FunctionDecl &definition) {
   return unit.tokensOf(*definition.getBody());

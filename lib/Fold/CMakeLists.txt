@@ -17,7 +17,9 @@ clfold_library(Fold
   LiftStatements.cpp
   LiftTokens.cpp
   MacroBehaviour.cpp
+  MapCounts.cpp
   Names.cpp
+  Output.cpp
   Pins.cpp
   Place.cpp
   Plan.cpp
@@ -32,6 +34,6 @@ clfold_library(Fold
   UnreadVariables.cpp
   Variants.cpp
   WorkItems.cpp)
-target_link_libraries(clfoldFold PUBLIC clfoldAnalysis)
+target_link_libraries(clfoldFold PUBLIC clfoldAnalysis clfoldPopcount)
 clfold_compile_together(clfoldFold Lift.cpp LiftConditionals.cpp LiftDeclarations.cpp
   LiftExpressions.cpp LiftGuards.cpp LiftStatements.cpp LiftTokens.cpp)

@@ -2,7 +2,8 @@
 
 #include "FoldKernel.h"
 #include "Header.h"
-#include "Pins.h"
+#include "MapCounts.h"
+#include "Output.h"
 #include "clfold/Frontend/Encoding.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -16,13 +17,8 @@ using Expectations = std::map<std::string, std::string, std::less<>>;
 /// Parses the output again. Returns what is wrong with it, or nothing.
 Diagnostics checkOutput(const ParsedUnit &original, const std::string &output,
                         const Expectations &expected, const std::vector<FoldedKernel> &kernels) {
-  std::unique_ptr<ParsedUnit> unit;
-  try {
-    unit = original.parseReplacement(
-        output, [&](std::string_view name) { return expected.contains(name); });
-  } catch (const Refusal &refusal) {
-    return refusal.reasons;
-  }
+  std::unique_ptr<ParsedUnit> unit = original.parseReplacement(
+      output, [&](std::string_view name) { return expected.contains(name); });
   Diagnostics faults;
   size_t found = 0;
   for (const clang::FunctionDecl *function : findDefinitions(*unit)) {
@@ -44,83 +40,59 @@ Diagnostics checkOutput(const ParsedUnit &original, const std::string &output,
   return faults;
 }
 
-[[noreturn]] void reportOwnFault(Diagnostics faults) {
-  for (Diagnostic &fault : faults) {
-    fault.severity = Severity::Note;
-    if (!fault.file.empty())
-      fault.file = "<output>";
+/// Folds the kernels of `plans`. `pinnedMacros` are those that an earlier stage rests on.
+std::string foldKernels(Program &program, const std::vector<Kernel> &kernels,
+                        const std::vector<KernelPlan> &plans, const FoldOptions &options,
+                        Words pinnedMacros, FoldResult &result) {
+  Draft draft{keepOriginalsForCallers(program, kernels, plans)};
+  Expectations expected;
+  for (const KernelPlan &plan : plans) {
+    KernelEdits kernel = foldKernel(program, plan, options, result.trace);
+    if (!kernel.edits.empty())
+      (plan.folds() ? draft.folded : draft.resized).push_back(plan.kernel);
+    std::ranges::move(kernel.edits, std::back_inserter(draft.edits));
+    expected.insert(kernel.expected.begin(), kernel.expected.end());
+    result.kernels.push_back(std::move(kernel.summary));
   }
-  faults.insert(faults.begin(),
-                {Severity::Error, "internal error: the folded program fails its check, so "
-                                  "nothing is written; this is a bug in clfold"});
-  throw Refusal(std::move(faults));
+  std::string_view text = program.tokens.source.files[Preprocessed::mainFile].text;
+  if (draft.edits.empty() && program.unit.options().forcedIncludes.empty())
+    return withLineEnding(writeOptionChecks(options.build, pinnedMacros), lineEndingOf(text))
+        .append(text);
+
+  draft.preamble = [&](const Pins &pins) {
+    pinnedMacros.insert(pins.macros.begin(), pins.macros.end());
+    return result.kernels.empty() ? writeOptionChecks(options.build, pinnedMacros)
+                                  : writeHeader(result.kernels, options.build, pinnedMacros);
+  };
+  draft.check = [&](const std::string &output) {
+    return checkOutput(program.unit, output, expected, result.kernels);
+  };
+  return writeChecked(program, std::move(draft), options.tracesPasses ? &result.trace : nullptr);
 }
 
-/// Lines move, so __LINE__ is written out even in code that is otherwise left alone.
-void keepLineNumbers(TokenStream &tokens, std::vector<TokenEdit> &edits) {
-  std::map<TokenIndex, TokenIndex> edited;
-  for (const TokenEdit &edit : edits)
-    if (!edit.tokens.empty())
-      edited[edit.tokens.begin] = edit.tokens.end;
-  for (const MacroUse &use : tokens.source.uses) {
-    if (tokens.source.macros[use.macro].origin != Macro::Origin::Dynamic ||
-        use.before == tokens.size())
-      continue;
-    Place call = tokens.placeOf(use.before);
-    Place name = tokens.placeOf(use);
-    TokenRange range = tokens.callAround(use.before);
-    auto next = edited.lower_bound(range.end);
-    if (call.file != name.file || !call.span.contains(name.span.begin) ||
-        (next != edited.begin() && std::prev(next)->second > range.begin))
-      continue;
-    tokens.prepare(range);
-    edited[range.begin] = range.end;
-    edits.push_back({range, sourceCode(tokens, range)});
-  }
-}
-
-void foldProgram(const SourceInput &input, const FoldOptions &options, FoldResult &result) {
+std::string rewriteProgram(const SourceInput &input, const FoldOptions &options,
+                           FoldResult &result) {
   std::unique_ptr<ParsedUnit> unit = ParsedUnit::parse(input, options.build);
   Program program(*unit);
   std::vector<Kernel> kernels = findKernels(*unit);
   std::vector<KernelPlan> plans = planKernels(program, kernels, options, result.diagnostics);
+  MappedProgram mapped = mapBitCounts(program, options, result);
+  if (!mapped.unit)
+    return foldKernels(program, kernels, plans, options, {}, result);
 
-  std::vector<TokenEdit> edits = keepOriginalsForCallers(program, kernels, plans);
-  Expectations expected;
-  std::vector<const Kernel *> folded;
-  std::vector<const Kernel *> resized;
-  for (const KernelPlan &plan : plans) {
-    KernelEdits kernel = foldKernel(program, plan, options, result.trace);
-    if (!kernel.edits.empty())
-      (plan.folds() ? folded : resized).push_back(plan.kernel);
-    std::ranges::move(kernel.edits, std::back_inserter(edits));
-    expected.insert(kernel.expected.begin(), kernel.expected.end());
-    result.kernels.push_back(std::move(kernel.summary));
+  // Messages come from the original, so that they point at the user's lines.
+  try {
+    Program second(*mapped.unit);
+    std::vector<Kernel> sameKernels = findKernels(*mapped.unit);
+    Diagnostics repeated;
+    return foldKernels(second, sameKernels, planKernels(second, sameKernels, options, repeated),
+                       options, mapped.pinnedMacros, result);
+  } catch (const Refusal &) {
+    Program original(*unit);
+    FoldResult unused;
+    foldKernels(original, kernels, plans, options, {}, unused);
+    throw;
   }
-  if (edits.empty() && options.build.forcedIncludes.empty()) {
-    result.output = input.text;
-    return;
-  }
-
-  keepLineNumbers(program.tokens, edits);
-
-  // Should a macro that was kept turn out to mean something else, all of them are expanded.
-  Diagnostics faults;
-  for (bool keepsMacros : {true, false}) {
-    Rewriter rewriter(program, edits, keepsMacros);
-    Pins pins = findPins(program, folded, resized);
-    std::string header =
-        result.kernels.empty() ? "" : writeHeader(result.kernels, options.build, pins.macros);
-    std::string output = withLineEnding(header, lineEndingOf(input.text)) + rewriter.write(pins);
-    faults = checkOutput(*unit, output, expected, result.kernels);
-    if (faults.empty()) {
-      result.output = std::move(output);
-      return;
-    }
-    if (options.tracesPasses)
-      result.trace += "// The output that failed its check\n" + output;
-  }
-  reportOwnFault(std::move(faults));
 }
 
 } // namespace
@@ -136,7 +108,8 @@ FoldResult fold(const SourceInput &input, const FoldOptions &options) {
     return result;
   }
   try {
-    runOnLargeStack([&] { foldProgram({input.name, std::move(*text)}, options, result); });
+    runOnLargeStack(
+        [&] { result.output = rewriteProgram({input.name, std::move(*text)}, options, result); });
   } catch (const Refusal &refusal) {
     llvm::append_range(result.diagnostics, refusal.reasons);
   } catch (const std::bad_alloc &) {

@@ -30,6 +30,46 @@ bool isInteger(const std::string &value) {
   return literal.match(value) && llvm::count(value, '(') == llvm::count(value, ')');
 }
 
+bool isTypeName(const std::string &value) {
+  static const llvm::Regex type("^(u?(char|short|int|long)|half|float|double)(2|3|4|8|16)?$");
+  return type.match(value);
+}
+
+/// A condition that holds if the macro has another value than the option gave it.
+std::string testForChange(const MacroOption &macro) {
+  if (isInteger(macro.value()))
+    return llvm::join_items("", "#if !defined(", macro.name, ") || (", macro.name,
+                            ") != ", macro.value());
+  // The preprocessor cannot compare names, but it can paste one onto another.
+  return llvm::join_items("",
+                          "#define CLFOLD_PASTE(a, b) a##b\n#define CLFOLD_JOIN(a, b) "
+                          "CLFOLD_PASTE(a, b)\n#define CLFOLD_",
+                          macro.name, "_WAS_", macro.value(), " 1\n#if !CLFOLD_JOIN(CLFOLD_",
+                          macro.name, "_WAS_, ", macro.name, ")");
+}
+
+std::string describeOptions(const BuildOptions &options, const Words &pinnedMacros) {
+  std::string listed;
+  std::string checks;
+  for (const MacroOption &macro : options.macros) {
+    if (&macro != options.findMacro(macro.name))
+      continue;
+    std::string option = harmless((macro.defines ? "-D" : "-U") + macro.argument);
+    bool isChecked = pinnedMacros.contains(macro.name) &&
+                     (isInteger(macro.value()) || isTypeName(macro.value())) &&
+                     !macro.argument.starts_with(macro.name + "(");
+    if (isChecked)
+      checks += llvm::join_items(
+          "", testForChange(macro), "\n#error \"clfold: this program was folded with ", option,
+          ". Build it with that option, or fold the original again.\"\n#endif\n");
+    if (!isChecked || !isInteger(macro.value()))
+      listed += "//   " + option + "\n";
+  }
+  return (listed.empty() ? ""
+                         : "// Build it with the options that it was folded with:\n" + listed) +
+         checks;
+}
+
 } // namespace
 
 std::string writeHeader(const std::vector<FoldedKernel> &kernels, const BuildOptions &options,
@@ -39,24 +79,11 @@ std::string writeHeader(const std::vector<FoldedKernel> &kernels, const BuildOpt
     text += describe(kernel);
   text += "// Launch as many work-groups as before, at the physical size: in each dimension, the\n"
           "// global size becomes global / logical * physical. Offsets and arguments stay.\n";
-  std::string listed;
-  std::string checks;
-  for (const MacroOption &macro : options.macros) {
-    if (&macro != options.findMacro(macro.name))
-      continue;
-    std::string option = harmless((macro.defines ? "-D" : "-U") + macro.argument);
-    if (pinnedMacros.contains(macro.name) && isInteger(macro.value()) &&
-        !macro.argument.starts_with(macro.name + "("))
-      checks += llvm::join_items(
-          "", "#if !defined(", macro.name, ") || (", macro.name, ") != ", macro.value(),
-          "\n#error \"clfold: this program was folded with ", option,
-          ". Build it with that option, or fold the original again.\"\n#endif\n");
-    else
-      listed += "//   " + option + "\n";
-  }
-  if (!listed.empty())
-    text += "// Build it with the options that it was folded with:\n" + listed;
-  return text + checks + "\n";
+  return text + describeOptions(options, pinnedMacros) + "\n";
+}
+
+std::string writeOptionChecks(const BuildOptions &options, const Words &pinnedMacros) {
+  return pinnedMacros.empty() ? "" : describeOptions(options, pinnedMacros) + "\n";
 }
 
 std::vector<FoldedKernel> readHeaders(std::string_view text) {

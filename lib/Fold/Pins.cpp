@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace clfold {
 namespace {
@@ -54,6 +55,8 @@ public:
       }
     for (MacroIndex macro : assumptions.macros)
       pinValue(macro);
+    for (const Proof &proof : assumptions.proofs)
+      checkProof(proof);
     for (uint32_t conditional = 0; conditional < source.conditionals.size() && !folded.empty();
          ++conditional)
       if (mayBringUnknowns(conditional) || steersMovedArithmetic(conditional))
@@ -62,7 +65,36 @@ public:
   }
 
 private:
+  void checkProof(const Proof &proof) {
+    llvm::SaveAndRestore current(site, proof.site);
+    std::set<MacroIndex> macros;
+    for (TokenRange premise : proof.premises)
+      for (TokenRange part : constantsNamedIn(program.unit, premise)) {
+        tokens.prepare(part);
+        for (const MacroUse &use : tokens.usesIn(part))
+          if (!isInPragma(use))
+            macros.insert(use.macro);
+        // A name that is no macro here may be one on another device.
+        for (TokenIndex at = part.begin; at < part.end; ++at)
+          if (namesOnlyElsewhere.contains(tokens[at].text))
+            for (const RawDefinition &other : variants.alternativesOf(tokens[at].text))
+              if (other.isMacro)
+                pin(other.conditional);
+        if (part != proof.site && !part.empty())
+          checkDeclaration(part);
+      }
+    for (MacroIndex macro : macros)
+      pinValue(macro);
+    for (const clang::FunctionDecl *callee : proof.callees)
+      for (const RawDefinition &other : variants.alternativesOf(nameOf(*callee)))
+        pin(other.conditional);
+  }
+
   void pin(uint32_t conditional) {
+    // A device that takes another branch never sees the code that a proof is about.
+    if (TokenRange branch = source.conditionals[conditional].tokens;
+        !site.empty() && branch.begin <= site.begin && site.end <= branch.end)
+      return;
     if (pins.conditionals.contains(conditional) || pins.repeated.contains(conditional) ||
         variants.isConstant(conditional))
       return;
@@ -302,6 +334,7 @@ private:
   TokenStream &tokens;
   const Preprocessed &source;
   Pins pins;
+  TokenRange site; ///< Of the proof that is being checked.
   std::map<std::string, std::vector<uint32_t>, std::less<>> conditionalsAround;
   std::map<std::string, uint32_t> lastChange; ///< The last directive that defines each name.
   std::set<std::pair<MacroIndex, bool>> checkedMacros;

@@ -6,12 +6,20 @@
 
 namespace clfold {
 
+/// What the proof of a bit count read.
+struct Proof {
+  TokenRange site;
+  std::vector<TokenRange> premises;
+  std::vector<const clang::FunctionDecl *> callees;
+};
+
 /// What the rewrite took for granted about the preprocessor, to be checked again in the output.
 struct Assumptions {
   std::set<uint32_t> conditionals;   ///< Those that rewritten code left out.
   std::set<MacroIndex> macros;       ///< Those whose replacement is written into the output.
   std::vector<TokenRange> evaluated; ///< Constants whose value shaped the output.
-  std::set<uint32_t> printedUses;    ///< Locations of macro uses that the printer dealt with.
+  std::vector<Proof> proofs;
+  std::set<uint32_t> printedUses; ///< Locations of macro uses that the printer dealt with.
   std::vector<const clang::FunctionDecl *> rewritten; ///< Folded, inlined or cloned.
   Words variableNames;                                ///< Of the rewritten functions.
   TokenIndex floatMovesFrom =

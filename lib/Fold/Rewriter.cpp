@@ -96,6 +96,11 @@ void Rewriter::addReplacement(std::span<const TokenEdit> edits, TokenRange whole
     printed += sourceCode(tokens, {copied, edit.tokens.begin});
     printed += edit.printed;
     copied = edit.tokens.end;
+    auto [first, last] = source.directivesBefore({whole.begin, whole.begin + 1});
+    for (const Directive &line : std::span(source.directives).subspan(first, last - first))
+      if (edit.dropsHints && edit.tokens.begin == whole.begin &&
+          line.kind == Directive::Kind::Pragma && isLoopHint(line.text))
+        droppedHints.push_back(line.place);
   }
   printed += sourceCode(tokens, {copied, whole.end});
 
@@ -240,6 +245,8 @@ std::string Rewriter::write(const Pins &pins) const {
   const std::set<uint32_t> &pinned = pins.conditionals;
   FileEdits edits;
   std::set<uint32_t> handled;
+  for (const Place &hint : droppedHints)
+    edits[hint.file].emplace(hint.span, "");
   for (const Replacement &replacement : replacements) {
     std::string lines = survivingDirectives(replacement, pinned, handled);
     std::string_view before =

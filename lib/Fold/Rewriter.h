@@ -20,6 +20,7 @@ struct TokenEdit {
   Code printed;
   std::string indent = SpellingStyle().indent;
   Position position = Position::Exact;
+  bool dropsHints = false; ///< Removes the #pragma lines that speak of a loop at `tokens`.
 };
 
 class Rewriter {
@@ -51,6 +52,7 @@ private:
   const TokenStream &tokens;
   const Preprocessed &source;
   std::vector<Replacement> replacements;
+  std::vector<Place> droppedHints;
 };
 
 /// `text` as it can stand inside a string or a // comment, whatever it holds.

@@ -16,11 +16,6 @@ using PieceKind = Piece::Kind;
 bool hasSource(const Piece &piece) {
   return piece.source.begin != noIndex && !piece.source.empty();
 }
-std::string_view indentationAt(const Preprocessed &source, Place place) {
-  std::string_view before = source.files[place.file].text.substr(0, place.span.begin);
-  std::string_view line = before.substr(before.find_last_of("\r\n") + 1);
-  return line.substr(0, line.find_first_not_of(" \t"));
-}
 
 class Speller {
 public:
@@ -440,6 +435,12 @@ std::string spell(Program &program, const Code &printed, const SpellingStyle &st
     after.append("#define ").append(definition.empty() ? name : definition).append("\n");
   }
   return before + text + after;
+}
+
+std::string_view indentationAt(const Preprocessed &source, Place place) {
+  std::string_view before = source.files[place.file].text.substr(0, place.span.begin);
+  std::string_view line = before.substr(before.find_last_of("\r\n") + 1);
+  return line.substr(0, line.find_first_not_of(" \t"));
 }
 
 std::string indentationOf(const TokenStream &tokens, TokenRange body) {

@@ -17,6 +17,9 @@ struct SpellingStyle {
 /// are expanded, and noted among the program's assumptions.
 std::string spell(Program &program, const Code &printed, const SpellingStyle &style);
 
+/// The white space that starts the line of `place`.
+std::string_view indentationAt(const Preprocessed &source, Place place);
+
 /// One level of indentation as the statements in `body` have it.
 std::string indentationOf(const TokenStream &tokens, TokenRange body);
 

@@ -8,6 +8,7 @@ constexpr size_t longestQuotedLine = 300;
 const char *nameOf(Diagnostic::Severity severity) {
   switch (severity) {
   case Diagnostic::Severity::Note: return "note";
+  case Diagnostic::Severity::Remark: return "remark";
   case Diagnostic::Severity::Warning: return "warning";
   case Diagnostic::Severity::Error: break;
   }

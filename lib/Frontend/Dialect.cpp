@@ -48,6 +48,17 @@ constexpr FeatureHint featureHints[] = {
      "__opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices"},
 };
 
+/// The prototypes of bit counts. One without a prototype takes and gives every integer type.
+constexpr std::pair<const char *, const char *> countPrototypes[] = {
+    {"__popc", "int __popc(unsigned);"},
+    {"__popcll", "int __popcll(unsigned long);"},
+    {"__popcnt16", "unsigned short __popcnt16(unsigned short);"},
+    {"__popcnt", "unsigned __popcnt(unsigned);"},
+    {"__popcnt64", "unsigned long __popcnt64(unsigned long);"},
+    {"popcnt", nullptr},
+    {"popcount", nullptr},
+};
+
 bool isFeature(StringRef name) {
   return name.starts_with("cl_") || name.starts_with("__opencl_c_");
 }
@@ -90,7 +101,13 @@ Dialect Dialect::baseline(const BuildOptions &options) {
 std::vector<Dialect> Dialect::fallbacks(const TokenStream &tokens,
                                         const BuildOptions &options) const {
   llvm::StringSet<> words;
+  llvm::StringSet<> declaredAtFileScope;
+  int depth = 0;
   for (TokenIndex at = 0; at < tokens.size(); ++at) {
+    depth += (tokens[at].text == "{") - (tokens[at].text == "}");
+    if (depth == 0 && tokens[at].text.find("pop") != std::string_view::npos &&
+        tokens.source.files[tokens.placeOf(at).file].role != SourceFile::Role::System)
+      declaredAtFileScope.insert(tokens[at].text);
     if (tokens[at].kind == TokenKind::Word && !words.contains(tokens[at].text) &&
         tokens.source.files[tokens.placeOf(at).file].role != SourceFile::Role::System)
       words.insert(tokens[at].text);
@@ -108,6 +125,10 @@ std::vector<Dialect> Dialect::fallbacks(const TokenStream &tokens,
       if (StringRef name = text.split(':').first.trim(); isFeature(name))
         next.features.insert(name.str());
   }
+  for (StringRef name : llvm::make_first_range(countPrototypes))
+    if (words.contains(name) && !declaredAtFileScope.contains(name) &&
+        (name != "popcount" || options.version < 120))
+      next.counts.emplace(name);
   next.gnuKeywords = words.contains("asm") || words.contains("typeof");
 
   std::vector<Dialect> dialects;
@@ -128,6 +149,31 @@ std::vector<Dialect> Dialect::fallbacks(const TokenStream &tokens,
     propose(other);
   }
   return dialects;
+}
+
+std::string Dialect::declarations() const {
+  std::string text;
+  for (auto [name, prototype] : countPrototypes) {
+    if (!counts.contains(name) &&
+        !(StringRef(name) == "popcnt" && features.contains("cl_amd_popcnt")))
+      continue;
+    if (prototype) {
+      text += llvm::join_items("", "__attribute__((const)) ", prototype, "\n");
+      continue;
+    }
+    for (StringRef sign : {"", "unsigned "})
+      for (StringRef scalar : {"char", "short", "int", "long"})
+        for (StringRef lanes : {"", "2", "3", "4", "8", "16"}) {
+          std::string type = llvm::join_items("", "__clfold_", name, sign.trim(), scalar, lanes);
+          std::string shape =
+              lanes.empty() ? "" : ("__attribute__((ext_vector_type(" + lanes + ")))").str();
+          text +=
+              llvm::join_items("", "typedef ", sign, scalar, " ", type, " ", shape, ";\n", type,
+                               " __attribute__((overloadable, const)) ", name, "(", type, ");\n");
+        }
+  }
+  // The line marker makes this a system header.
+  return text.empty() ? "" : "# 1 \"<built-in>\" 3\n" + text;
 }
 
 std::vector<std::string> Dialect::arguments(const BuildOptions &options) const {

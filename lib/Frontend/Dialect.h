@@ -10,6 +10,7 @@ namespace clfold {
 
 struct Dialect {
   std::set<std::string> features; ///< Extensions and OpenCL C 3.0 features.
+  std::set<std::string> counts; ///< Other compilers' bit counts that the program calls undeclared.
   bool gnuKeywords = false;
   bool fullHeader = false; ///< opencl-c.h is five times slower than Clang's built-in table.
   bool narrowPointers = false;
@@ -22,6 +23,9 @@ struct Dialect {
 
   /// The dialects to try, in order, for a program whose `tokens` did not parse in this one.
   std::vector<Dialect> fallbacks(const TokenStream &tokens, const BuildOptions &options) const;
+
+  /// What the device declares beyond Clang's header.
+  std::string declarations() const;
 
   /// The arguments of Clang's front end.
   std::vector<std::string> arguments(const BuildOptions &options) const;

@@ -124,19 +124,23 @@ private:
 
 class ParseAction : public clang::ASTFrontendAction {
 public:
-  ParseAction(Findings &findings, const BuildOptions &options, const BodyFilter &checksBody)
-      : findings(findings), options(options), checksBody(checksBody) {}
+  ParseAction(Findings &findings, const BuildOptions &options, const Dialect &dialect,
+              const BodyFilter &checksBody)
+      : findings(findings), options(options), dialect(dialect), checksBody(checksBody) {}
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef) override {
     findings.tokens = std::make_unique<TokenStream>(compiler.getSourceManager());
-    record(compiler.getPreprocessor(), options, *findings.tokens);
+    clang::Preprocessor &preprocessor = compiler.getPreprocessor();
+    preprocessor.setPredefines(dialect.declarations() + preprocessor.getPredefines());
+    record(preprocessor, options, *findings.tokens);
     return std::make_unique<Consumer>(findings, checksBody);
   }
 
 private:
   Findings &findings;
   const BuildOptions &options;
+  const Dialect &dialect;
   const BodyFilter &checksBody;
 };
 
@@ -201,7 +205,7 @@ struct ParsedUnit::State {
   ErrorCollector errors;
   Findings findings;
   clang::CompilerInstance compiler;
-  ParseAction action{findings, options, checksBody};
+  ParseAction action{findings, options, dialect, checksBody};
   bool started = false;
 };
 

@@ -38,12 +38,16 @@ The shape of the output:
   --jam, --no-jam                  whether item loops go inside loops over local memory
                                    (default: up to 16 trips)
 
+Hand-written bit counts become popcount wherever that is proved to give the same result:
+  --no-popcount                    leave them as they are
+  --popcount-form builtin|masks    the device's instruction (default), or portable arithmetic
+  --remarks                        say at each rewritten line what was proved
+
 Build options, as for clBuildProgram; build the output with the same ones:
   -D NAME[=VALUE]  -U NAME  -I FOLDER  -include FILE  -cl-std=CL1.2  -cl-...
 
 Other:
   -o OUT                           replace OUT atomically (default: standard output)
-  --no-popcount                    has no effect: bit counts are always left as they are
   --trace-passes                   print each kernel after each pass to standard error
   -h, --help, --version
 
@@ -94,6 +98,12 @@ void readLayout(StringRef option, StringRef value, CommandLine &command) {
   command.options.layout = value == "strided" ? Layout::Strided : Layout::Blocked;
 }
 
+void readPopcountForm(StringRef option, StringRef value, CommandLine &command) {
+  if (value != "builtin" && value != "masks")
+    reject(option, value, "'builtin' or 'masks'");
+  command.options.popcount = value == "builtin" ? PopcountForm::Builtin : PopcountForm::Masks;
+}
+
 using ValueReader = void (*)(StringRef option, StringRef value, CommandLine &command);
 
 const std::map<StringRef, ValueReader> &valueOptions() {
@@ -112,6 +122,7 @@ const std::map<StringRef, ValueReader> &valueOptions() {
       {"--physical-size",
        [](StringRef o, StringRef v, C &c) { c.options.physicalSize = readGroupSize(o, v, v); }},
       {"--layout", readLayout},
+      {"--popcount-form", readPopcountForm},
       {"--unroll",
        [](StringRef o, StringRef v, C &c) { c.options.unroll = v == "0" ? 1 : readCount(o, v); }},
   };
@@ -127,7 +138,11 @@ bool readFlag(StringRef word, CommandLine &command) {
     command.options.jam = word == "--jam";
   else if (word == "--trace-passes")
     command.options.tracesPasses = true;
-  else if (word != "--no-popcount")
+  else if (word == "--no-popcount")
+    command.options.popcount = PopcountForm::AsWritten;
+  else if (word == "--remarks")
+    command.options.remarks = true;
+  else
     return false;
   return true;
 }

@@ -40,6 +40,7 @@ std::vector<const clang::FunctionDecl *> findDefinitions(const ParsedUnit &unit)
 std::map<std::string, std::optional<Size>> requiredSizesOf(const ParsedUnit &unit);
 
 bool isKernel(const clang::FunctionDecl &function);
+bool isInMainFile(const clang::FunctionDecl &function);
 TokenRange bodyOf(const ParsedUnit &unit, const clang::FunctionDecl &definition);
 
 bool isFileScopeName(const ParsedUnit &unit, std::string_view name);

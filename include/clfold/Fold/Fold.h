@@ -3,6 +3,7 @@
 
 #include "clfold/Frontend/ParsedUnit.h"
 #include "clfold/Launch/PhysicalSize.h"
+#include "clfold/Popcount/PopcountForm.h"
 
 #include <map>
 
@@ -19,6 +20,8 @@ struct FoldOptions {
   Layout layout = Layout::Strided;
   std::optional<uint64_t> unroll; ///< Item loops of up to this many trips are unrolled.
   std::optional<bool> jam;
+  PopcountForm popcount = PopcountForm::Builtin;
+  bool remarks = false;
   bool tracesPasses = false;
 };
 

@@ -8,7 +8,7 @@
 namespace clfold {
 
 struct Diagnostic {
-  enum class Severity { Note, Warning, Error };
+  enum class Severity { Note, Warning, Error, Remark };
 
   Severity severity = Severity::Error;
   std::string message;

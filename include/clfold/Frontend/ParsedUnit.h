@@ -25,7 +25,7 @@ public:
   static std::unique_ptr<ParsedUnit> parse(const SourceInput &input, const BuildOptions &options);
 
   /// Parses `text` in place of the main file, for the same device and without -include files.
-  /// A function's body is skipped unless `checksBody` accepts its name.
+  /// A function's body is skipped if `checksBody` is given and rejects its name.
   std::unique_ptr<ParsedUnit>
   parseReplacement(std::string text, const std::function<bool(std::string_view)> &checksBody) const;
 

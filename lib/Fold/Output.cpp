@@ -1,0 +1,69 @@
+#include "Output.h"
+
+#include "clfold/Frontend/Encoding.h"
+
+namespace clfold {
+namespace {
+
+using Severity = Diagnostic::Severity;
+
+[[noreturn]] void reportOwnFault(Diagnostics faults) {
+  for (Diagnostic &fault : faults) {
+    fault.severity = Severity::Note;
+    if (!fault.file.empty())
+      fault.file = "<output>";
+  }
+  faults.insert(faults.begin(),
+                {Severity::Error, "internal error: the rewritten program fails its check, so "
+                                  "nothing is written; this is a bug in clfold"});
+  throw Refusal(std::move(faults));
+}
+
+/// Lines move, so __LINE__ is written out even in code that is otherwise left alone.
+void keepLineNumbers(TokenStream &tokens, std::vector<TokenEdit> &edits) {
+  std::map<TokenIndex, TokenIndex> edited;
+  for (const TokenEdit &edit : edits)
+    if (!edit.tokens.empty())
+      edited[edit.tokens.begin] = edit.tokens.end;
+  for (const MacroUse &use : tokens.source.uses) {
+    if (tokens.source.macros[use.macro].origin != Macro::Origin::Dynamic ||
+        use.before == tokens.size())
+      continue;
+    Place call = tokens.placeOf(use.before);
+    Place name = tokens.placeOf(use);
+    TokenRange range = tokens.callAround(use.before);
+    auto next = edited.lower_bound(range.end);
+    if (call.file != name.file || !call.span.contains(name.span.begin) ||
+        (next != edited.begin() && std::prev(next)->second > range.begin))
+      continue;
+    tokens.prepare(range);
+    edited[range.begin] = range.end;
+    edits.push_back({range, sourceCode(tokens, range)});
+  }
+}
+
+} // namespace
+
+std::string writeChecked(Program &program, Draft draft, std::string *trace) {
+  keepLineNumbers(program.tokens, draft.edits);
+  std::string_view ending = lineEndingOf(program.tokens.source.files[Preprocessed::mainFile].text);
+  // Should a macro that was kept turn out to mean something else, all of them are expanded.
+  Diagnostics faults;
+  for (bool keepsMacros : {true, false}) {
+    Rewriter rewriter(program, draft.edits, keepsMacros);
+    Pins pins = findPins(program, draft.folded, draft.resized);
+    std::string output = withLineEnding(draft.preamble(pins), ending) + rewriter.write(pins);
+    try {
+      faults = draft.check(output);
+    } catch (const Refusal &refusal) {
+      faults = refusal.reasons;
+    }
+    if (faults.empty())
+      return output;
+    if (trace)
+      *trace += "// The output that failed its check\n" + output;
+  }
+  reportOwnFault(std::move(faults));
+}
+
+} // namespace clfold

@@ -1,0 +1,21 @@
+// From edits to the text of a whole program, which is parsed again before anyone trusts it.
+#pragma once
+
+#include "Rewriter.h"
+
+namespace clfold {
+
+struct Draft {
+  std::vector<TokenEdit> edits;
+  std::vector<const Kernel *> folded;  ///< They have new bodies.
+  std::vector<const Kernel *> resized; ///< They have only been given a size.
+  std::function<std::string(const Pins &)> preamble;
+  /// Returns what is wrong with the text. A Refusal counts as such an answer.
+  std::function<Diagnostics(const std::string &)> check;
+};
+
+/// Throws a Refusal that blames clfold if no way of writing the draft passes its check. The text
+/// that failed is appended to `trace`, if there is one.
+std::string writeChecked(Program &program, Draft draft, std::string *trace);
+
+} // namespace clfold
