@@ -29,6 +29,12 @@ for driver in ("pocl", "oclgrind"):
         config.available_features.add(driver)
     except UnavailableError:
         lit_config.warning(f"{driver} is not installed, so the tests that need it are skipped")
+libclc = Path("/usr/lib/clc")
+libclc_targets = ("tahiti-amdgcn--", "amdgcn--amdhsa", "nvptx64--nvidiacl")
+if all((libclc / f"{target}.bc").is_file() for target in libclc_targets):
+    config.available_features.add("libclc")
+else:
+    lit_config.warning("libclc is not installed, so the tests that need it are skipped")
 
 for variable in ("CLFOLD_TEST_DRIVERS", "HOME", "OCL_ICD_VENDORS", "RUSTICL_ENABLE"):
     if variable in os.environ:
@@ -62,6 +68,7 @@ substitute("%python", sys.executable)
 substitute("%exits", sys.executable, support_dir / "exits.py")
 substitute("%{build}", build_dir)
 substitute("%{examples}", source_dir / "examples")
+substitute("%{libclc}", libclc)
 
 # clfold keeps comments, so a check would find itself in the output. This FileCheck sees neither
 # those nor blank lines.

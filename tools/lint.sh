@@ -27,8 +27,8 @@ lint_python() {
     python3 -m venv --clear "$venv"
     "$venv/bin/pip" install --quiet --disable-pip-version-check "ruff==$ruff_version"
   fi
-  "$venv/bin/ruff" check --no-cache examples test tools
-  "$venv/bin/ruff" format --no-cache --check examples test tools
+  "$venv/bin/ruff" check --no-cache benchmarks examples test tools
+  "$venv/bin/ruff" format --no-cache --check benchmarks examples test tools
   mypy --cache-dir "$build/mypy-cache"
 }
 
