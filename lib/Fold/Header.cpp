@@ -31,7 +31,8 @@ bool isInteger(const std::string &value) {
 }
 
 bool isTypeName(const std::string &value) {
-  static const llvm::Regex type("^(u?(char|short|int|long)|half|float|double)(2|3|4|8|16)?$");
+  static const llvm::Regex type(
+      "^(u?(char|short|int|long)|half|float|double)(2|3|4|8|16)?$|^unsigned$");
   return type.match(value);
 }
 

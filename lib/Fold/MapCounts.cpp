@@ -29,10 +29,11 @@ HiddenCode hiddenCode(const Variants &variants, TokenRange inPlaceOf,
     if (before && text[before - 1].text == "&" && isUnary)
       code.words.insert("&" + token.text);
   }
-  // It may open a loop around what follows.
-  if (braces > 0 && llvm::any_of(Words{"for", "while", "do"},
-                                 [&](auto &word) { return code.words.contains(word); }))
-    code.words.insert("goto");
+  bool isComplete =
+      braces <= 0 && !text.empty() && (text.back().text == ";" || text.back().text == "}");
+  code.mayOpenLoop = !isComplete && llvm::any_of(Words{"for", "while", "do"}, [&](auto &word) {
+    return code.words.contains(word);
+  });
   return code;
 }
 
@@ -51,10 +52,14 @@ std::vector<HiddenCode> findHiddenCode(Program &program, const clang::FunctionDe
         hidden.push_back(hiddenCode(program.variants, conditional.tokens,
                                     program.variants.tokensOf(line.subject, branch)));
   }
+  std::unordered_set<std::string_view> elsewhere = program.variants.namesOnlyElsewhere();
+  for (TokenIndex at = extent.begin; at < extent.end; ++at)
+    if (std::string_view word = program.tokens[at].text; elsewhere.contains(word))
+      hidden.push_back({{at, at + 1}, program.variants.wordsBehind(word)});
   Place seen;
   for (auto use = std::ranges::lower_bound(source.uses, extent.begin, {}, &MacroUse::before);
        use != source.uses.end() && use->before < extent.end; ++use) {
-    if (program.variants.alternativesOf(source.macros[use->macro].name).empty())
+    if (!program.variants.mayDiffer(source.macros[use->macro].name))
       continue;
     Place call = program.tokens.placeOf(*use);
     if (call.file == seen.file && seen.span.contains(call.span.begin))
@@ -200,7 +205,8 @@ MappedProgram mapBitCounts(Program &program, const FoldOptions &options, FoldRes
   for (const CountRewrite &rewrite : counts.rewrites) {
     edits.push_back(editFor(program, rewrite));
     assumeConditionalsIn(program, rewrite.tokens);
-    program.assumptions.proofs.push_back({rewrite.tokens, rewrite.premises, rewrite.callees});
+    program.assumptions.proofs.push_back(
+        {rewrite.tokens, rewrite.function, rewrite.premises, rewrite.callees});
   }
   std::ranges::sort(edits, {}, [](const TokenEdit &edit) { return edit.tokens.begin; });
 

@@ -82,12 +82,88 @@ private:
                 pin(other.conditional);
         if (part != proof.site && !part.empty())
           checkDeclaration(part);
+        if (part == premise && !part.empty() && proof.function)
+          checkEdges(part, macros);
       }
     for (MacroIndex macro : macros)
       pinValue(macro);
+    if (proof.function)
+      checkSurroundings(program.unit.extentOf(*proof.function));
     for (const clang::FunctionDecl *callee : proof.callees)
       for (const RawDefinition &other : variants.alternativesOf(nameOf(*callee)))
         pin(other.conditional);
+  }
+
+  /// The last token of code in each branch that was not taken.
+  bool anyInactiveEnd(uint32_t index, llvm::function_ref<bool(std::string_view)> test) {
+    const Conditional &conditional = source.conditionals[index];
+    for (uint32_t branch = 0; branch < conditional.branches.size(); ++branch) {
+      std::string_view last;
+      bool inDirective = false;
+      for (const RawToken &token : variants.tokensOf(index, branch)) {
+        inDirective = token.startsLine ? token.text == "#" : inDirective;
+        last = inDirective ? last : token.text;
+      }
+      if (branch != conditional.taken && !last.empty() && test(last))
+        return true;
+    }
+    return false;
+  }
+
+  /// On another device, code right beside a premise may join it: a guard, a factor, a `long`.
+  void checkEdges(TokenRange premise, std::set<MacroIndex> &macros) {
+    auto endsStatement = [](std::string_view text) {
+      return text == ";" || text == "}" || text == "{";
+    };
+    for (TokenIndex edge : {premise.begin, premise.end}) {
+      if (edge == tokens.size() || (edge == premise.end && endsStatement(tokens[edge - 1].text)))
+        continue;
+      for (const MacroUse &use : tokens.usesInGap(edge)) {
+        Words behind = variants.wordsBehind(source.macros[use.macro].name);
+        bool isType = llvm::any_of(behind, [](const std::string &word) {
+          return isTypeWord(word) || word == "signed" || word == "volatile";
+        });
+        if (premise == site ? !behind.contains("_Pragma") &&
+                                  !behind.contains("opencl_unroll_hint") && !isInPragma(use)
+                            : isType)
+          macros.insert(use.macro);
+      }
+      if (TokenIndex outside = edge == premise.begin ? edge - 1 : edge;
+          premise == site && tokens.isFromMacro(outside))
+        for (MacroIndex macro : tokens.macrosBehind(outside))
+          macros.insert(macro);
+      auto [first, last] = source.directivesBefore({edge, edge + 1});
+      for (uint32_t at = first; at < last && premise == site; ++at)
+        if (const Directive &line = source.directives[at];
+            line.isConditional() && anyInactiveEnd(line.subject, [&](std::string_view text) {
+              return edge == premise.end || !endsStatement(text);
+            }))
+          pin(line.subject);
+    }
+  }
+
+  /// Another header, or another declaration, could give the names at the site other meanings.
+  void checkSurroundings(TokenRange function) {
+    Words names;
+    for (TokenIndex at = site.begin; at < site.end; ++at)
+      if (tokens[at].kind == TokenKind::Word)
+        names.emplace(tokens[at].text);
+    for (uint32_t index = 0; index < source.conditionals.size(); ++index) {
+      TokenIndex end = source.conditionals[index].tokens.end;
+      const RawToken *previous = nullptr;
+      int depth = 0;
+      auto declaresName = [&](const RawToken &token) {
+        depth += (token.text == "(") - (token.text == ")");
+        const RawToken *before = std::exchange(previous, &token);
+        return before && depth == 0 && names.contains(token.text) && !isTypeWord(token.text) &&
+               !isJumpKeyword(before->text) && before->text != "else" &&
+               (before->kind == TokenKind::Word || before->text == ",");
+      };
+      if (end < function.end &&
+          (mayBringUnknowns(index) || (end > function.begin && end <= site.begin &&
+                                       variants.anyInactive(index, declaresName))))
+        pin(index);
+    }
   }
 
   void pin(uint32_t conditional) {

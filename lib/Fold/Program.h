@@ -9,6 +9,7 @@ namespace clfold {
 /// What the proof of a bit count read.
 struct Proof {
   TokenRange site;
+  const clang::FunctionDecl *function; ///< That holds the site; null if only a name was mapped.
   std::vector<TokenRange> premises;
   std::vector<const clang::FunctionDecl *> callees;
 };

@@ -168,6 +168,17 @@ bool Variants::takesArguments(std::string_view name) const {
   });
 }
 
+bool Variants::mayDiffer(std::string_view name) {
+  if (!testedNames) {
+    testedNames.emplace();
+    for (const Conditional &conditional : source.conditionals)
+      for (RawToken &token :
+           lexRaw(source.textAt({conditional.file, conditional.branches[0].directive})))
+        testedNames->insert(std::move(token.text));
+  }
+  return !alternativesOf(name).empty() || testedNames->contains(name);
+}
+
 Words Variants::wordsBehind(std::string_view word) const {
   Words words{std::string(word)};
   std::vector<std::string> pending{std::string(word)};

@@ -37,6 +37,9 @@ public:
   /// The definitions of `name` in inactive branches. An #undef is one with no body.
   const std::vector<RawDefinition> &alternativesOf(std::string_view name) const;
 
+  /// Whether a device or an option could give the user's macro another definition.
+  bool mayDiffer(std::string_view name);
+
   /// The names that are defined in inactive branches, and are no macros in this parse.
   std::unordered_set<std::string_view> namesOnlyElsewhere() const;
 
@@ -67,6 +70,7 @@ private:
   std::map<std::string, std::vector<RawDefinition>, std::less<>> alternatives;
   std::multimap<std::string, const clang::FunctionDecl *, std::less<>> functions;
   std::map<std::string, bool, std::less<>> groupWords;
+  std::optional<Words> testedNames; ///< By any conditional.
 };
 
 bool isLoopHint(std::string_view pragma);

@@ -31,14 +31,14 @@ template <class Bit> Word<Bit> constant(uint64_t value, size_t width) {
   Word<Bit> word;
   word.reserve(width);
   for (size_t i = 0; i < width; ++i)
-    word.push_back(Bit::constant((value >> i) & 1));
+    word.push_back(Bit::constant(i < 64 && ((value >> i) & 1)));
   return word;
 }
 
-/// The word's value in the one case where `witness` holds.
+/// The low 64 bits of the word, in the one case where `witness` holds.
 template <class Bit> uint64_t valueAt(const Word<Bit> &word, const Bit &witness) {
   uint64_t value = 0;
-  for (size_t i = 0; i < word.size(); ++i)
+  for (size_t i = 0; i < std::min<size_t>(word.size(), 64); ++i)
     value |= uint64_t{!(word[i] & witness).isFalse()} << i;
   return value;
 }

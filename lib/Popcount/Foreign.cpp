@@ -38,7 +38,7 @@ void mapCall(const ParsedUnit &unit, const FunctionDecl &caller, const CallExpr 
   std::optional<IntegerType> operand = integerTypeOf(unit.ast(), argument->getType());
   std::optional<IntegerType> result = integerTypeOf(unit.ast(), call.getType());
   std::string name(builtinNameOf(call));
-  if (!operand && name == "__builtin_popcountll") {
+  if (operand && operand->width > 64 && name == "__builtin_popcountll") {
     operand = {64};
     if (argument->IgnoreImpCasts()->getType()->isSignedIntegerType())
       found.diagnostics.push_back(
@@ -46,8 +46,21 @@ void mapCall(const ParsedUnit &unit, const FunctionDecl &caller, const CallExpr 
                         "this now counts 64 bits, as in C; Clang's OpenCL gives long long 128 "
                         "bits, and adds 64 for a negative number; cast the argument to ulong"));
   }
-  if (!operand || !result)
+  if (!operand || !result || operand->width > 64)
     return;
+  unit.tokensOf(caller);
+  TokenRange range = unit.tokensOf(call);
+  // Clang takes its own built-ins as constants, in a case label for one.
+  if (Expr::EvalResult known;
+      name.starts_with("__builtin") && argument->EvaluateAsInt(known, unit.ast())) {
+    found.rewrites.push_back(
+        {range, {std::to_string(known.Val.getInt().zextOrTrunc(operand->width).popcount())}});
+    found.rewrites.back().premises.push_back(range);
+    mentions(argument, [&](const VarDecl &variable) {
+      return addValuePremise(unit, variable, found.rewrites.back()), false;
+    });
+    return;
+  }
   operand->isSigned = false;
   std::string open = helpers.nameFor(operand->width, operand->lanes) + "(";
   std::string close = ")";
@@ -60,8 +73,6 @@ void mapCall(const ParsedUnit &unit, const FunctionDecl &caller, const CallExpr 
     open.insert(0, result->lanes > 1 ? result->conversion() : "((" + result->name() + ")");
     close += ")";
   }
-  unit.tokensOf(caller);
-  TokenRange range = unit.tokensOf(call);
   found.rewrites.push_back({{range.begin, unit.tokensOf(*call.getCallee()).end + 1}, {open}});
   found.rewrites.push_back({{range.end - 1, range.end}, {close}});
   // Only the overloaded spellings take their width from the operand.
@@ -98,8 +109,12 @@ void mapForeignCalls(const ParsedUnit &unit, Helpers &helpers, BitCounts &found)
       if (!isCountHelper(*function))
         forEachNode(function->getBody(), [&](const Stmt &node) {
           const auto *call = dyn_cast<CallExpr>(&node);
+          auto isFolded = [&] {
+            TokenIndex at = (unit.tokensOf(*function), unit.tokensOf(*call).begin);
+            return !found.rewrites.empty() && found.rewrites.back().tokens.contains(at);
+          };
           if (call && call->getNumArgs() == 1 && llvm::is_contained(names, builtinNameOf(*call)) &&
-              !isUsersPrototype(*call->getDirectCallee()))
+              !isUsersPrototype(*call->getDirectCallee()) && !isFolded())
             mapCall(unit, *function, *call, helpers, found);
         });
   };

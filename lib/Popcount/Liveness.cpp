@@ -43,10 +43,7 @@ TokenRange rangeOf(const ParsedUnit &unit, const Candidate &candidate) {
 LaterUses::LaterUses(const ParsedUnit &unit, const FunctionDecl &function,
                      const FunctionFacts &facts, const std::vector<HiddenCode> &hidden,
                      bool hasGoto)
-    : unit(unit), whole(unit.tokensOf(function)), hidden(hidden),
-      mayJumpBack(hasGoto || llvm::any_of(hidden, [](const HiddenCode &code) {
-                    return code.words.contains("goto");
-                  })) {
+    : unit(unit), whole(unit.tokensOf(function)), hidden(hidden), hasGoto(hasGoto) {
   for (const FunctionFacts::Use &use : facts.uses)
     mentionsOf[use.variable].push_back(unit.tokens().indexOf(use.reference->getLocation()));
 }
@@ -75,6 +72,19 @@ bool LaterUses::isNamedAfter(const VarDecl &variable, const Candidate &candidate
                    candidate.tail ? unit.tokensOf(*candidate.tail) : TokenRange(), run);
 }
 
+bool LaterUses::mayBeNamedUnseen(bool isConstant, const Candidate &candidate) const {
+  const TokenStream &tokens = unit.tokens();
+  TokenRange run = rangeOf(unit, candidate.statements);
+  for (TokenIndex at = run.begin; at < whole.end; ++at)
+    if (llvm::StringRef word = llvm::StringRef(tokens[at].text).trim('_');
+        word == "typeof" || (isConstant && word == "opencl_unroll_hint"))
+      return true;
+  auto [first, last] = tokens.source.directivesBefore({run.end, whole.end});
+  return isConstant &&
+         llvm::any_of(llvm::ArrayRef(tokens.source.directives).slice(first, last - first),
+                      [](const Directive &line) { return line.kind == Directive::Kind::Pragma; });
+}
+
 bool LaterUses::isLiveAfter(const VarDecl &variable, const Candidate &candidate,
                             llvm::ArrayRef<const Stmt *> rest,
                             llvm::ArrayRef<const Stmt *> loops) const {
@@ -95,6 +105,11 @@ bool LaterUses::isLiveAfter(const VarDecl &variable, const Candidate &candidate,
                         isOverwrittenIn(variable, {block->body_begin(), block->body_end()}, run);
     return !body.contains(declaredAt) && !startsAfresh;
   };
+  bool mayJumpBack = hasGoto || llvm::any_of(hidden, [&](const HiddenCode &code) {
+                       return code.words.contains("goto") ||
+                              (code.mayOpenLoop && code.inPlaceOf.end <= run.begin &&
+                               declaredAt < code.inPlaceOf.end);
+                     });
   return (!run.contains(declaredAt) && (mayJumpBack || llvm::any_of(loops, carries))) ||
          isNamedAfter(variable, candidate);
 }

@@ -15,6 +15,9 @@ public:
   /// Whether anything but the candidate's tail names the variable after its statements.
   bool isNamedAfter(const clang::VarDecl &variable, const Candidate &candidate) const;
 
+  /// Whether typeof, or for a constant a loop hint, could name a variable of the candidate.
+  bool mayBeNamedUnseen(bool isConstant, const Candidate &candidate) const;
+
   /// `rest` follows the candidate's statements in their block, and `loops` are around them.
   bool isLiveAfter(const clang::VarDecl &variable, const Candidate &candidate,
                    llvm::ArrayRef<const clang::Stmt *> rest,
@@ -29,7 +32,7 @@ private:
   const ParsedUnit &unit;
   TokenRange whole;
   const std::vector<HiddenCode> &hidden;
-  bool mayJumpBack;
+  bool hasGoto;
   llvm::DenseMap<const clang::VarDecl *, std::vector<TokenIndex>> mentionsOf;
 };
 

@@ -43,6 +43,9 @@ public:
 
   std::vector<Input> inputs;
   llvm::MapVector<const clang::VarDecl *, Value> written;
+  /// Set in place of the commonest exceptions, which would take most of the search's time. All else
+  /// is then meaningless. A proof always throws.
+  bool gaveUp = false;
   Bit active = Bit::constant(true);
   Bit overran = Bit::constant(false);               ///< The inputs for which a loop was cut short.
   Value result;                                     ///< What `return` gave.
@@ -53,6 +56,10 @@ private:
   static constexpr size_t maxCallDepth = 8;
 
   struct Exits {
+    /// The `x` of `while (x)`, which is zero for every input that has left. It may hold anything
+    /// for those until the loop ends, which makes its BDDs far smaller.
+    const clang::VarDecl *drained = nullptr;
+    Bit running = Bit::constant(false);
     Bit broke = Bit::constant(false);
     Bit continued = Bit::constant(false);
   };
@@ -65,6 +72,9 @@ private:
   IntegerType typeOf(clang::QualType type) const {
     std::optional<IntegerType> known = integerTypeOf(ast, type);
     require(known.has_value());
+    setting.dependsOnLongLong |= known->width > 64;
+    if (setting.hasShortLongLong)
+      known->width = std::min<size_t>(known->width, 64);
     return *known;
   }
 

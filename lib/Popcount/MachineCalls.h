@@ -47,7 +47,9 @@ template <class Bit> auto Machine<Bit>::evaluateCall(const clang::CallExpr &call
   llvm::SaveAndRestore outerResult(result, Value());
   llvm::SaveAndRestore<Exits *> outerExits(exits, nullptr);
   execute(callee->getBody());
-  require(active.isFalse() && !result.lanes.empty());
+  if (gaveUp)
+    result = number(0, call.getType());
+  require(gaveUp || (active.isFalse() && !result.lanes.empty()));
   std::swap(written, frame);
   active = outerActive.get();
   return convert(result, callee->getReturnType());

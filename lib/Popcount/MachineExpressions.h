@@ -7,6 +7,8 @@ namespace clfold {
 
 template <class Bit> auto Machine<Bit>::evaluate(const clang::Expr *expression) -> Value {
   using namespace clang;
+  if (gaveUp)
+    return number(0, expression->getType());
   require(++steps <= maxSteps);
   expression = expression->IgnoreParens();
   if (setting.cuts.contains(expression))
@@ -42,7 +44,10 @@ template <class Bit> auto Machine<Bit>::evaluate(const clang::Expr *expression) 
                     (size->isArgumentType() || !mayBeAddressSized(ast, *size->getArgumentExpr()))
               : isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr, DeclRefExpr>(expression));
   Expr::EvalResult known;
-  require(expression->EvaluateAsInt(known, ast));
+  require(expression->EvaluateAsInt(known, ast) && known.Val.getInt().getActiveBits() <= 64 &&
+          !(size && ast.getTypeSize(size->getTypeOfArgument()->getAs<VectorType>()
+                                        ? ast.IntTy
+                                        : size->getTypeOfArgument()) > 64));
   Value value = number(known.Val.getInt().extOrTrunc(64).getZExtValue(), expression->getType());
   value.isAddressSized = size;
   if (size && !size->isArgumentType())
@@ -118,7 +123,9 @@ template <class Bit> auto Machine<Bit>::evaluateUnary(const clang::UnaryOperator
   case clang::UO_Plus: return value;
   case clang::UO_Minus: return apply(clang::BO_Sub, zero, value, unary.getType());
   case clang::UO_Not:
-    return apply(clang::BO_Xor, value, number(~uint64_t{0}, unary.getType()), unary.getType());
+    for (Word &lane : value.lanes)
+      lane = bits::invert(std::move(lane));
+    return checked(std::move(value));
   case clang::UO_LNot: return apply(clang::BO_EQ, value, zero, unary.getType());
   default: throw Unsupported();
   }
@@ -225,6 +232,7 @@ auto Machine<Bit>::applyToLane(clang::BinaryOperatorKind operation, Word left, c
   case clang::BO_Div:
   case clang::BO_Rem: {
     uint64_t divisor = bits::valueAt(right, Bit::constant(true));
+    require(right.size() <= 64 || bits::any(Word(right.begin() + 64, right.end())).isFalse());
     require(bits::isConstant(right) && divisor && !(divisor >> 62) &&
             !(isSigned && right.back().isTrue()));
     Bit negative = isSigned ? left.back() : Bit::constant(false);

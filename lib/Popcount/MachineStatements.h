@@ -7,7 +7,7 @@ namespace clfold {
 
 template <class Bit> void Machine<Bit>::execute(const clang::Stmt *statement) {
   using namespace clang;
-  if (!statement || active.isFalse() || isa<NullStmt>(statement))
+  if (!statement || gaveUp || active.isFalse() || isa<NullStmt>(statement))
     return;
   if (const auto *expression = dyn_cast<Expr>(statement)) {
     evaluate(expression);
@@ -51,22 +51,36 @@ void Machine<Bit>::executeLoop(const clang::Expr *condition, const clang::Stmt *
                                const clang::Expr *step, bool testsFirst) {
   Exits own;
   llvm::SaveAndRestore innermost(exits, &own);
-  for (size_t trip = 0; !active.isFalse(); ++trip) {
+  const clang::Expr *drained = variableDrainedBy(condition, body);
+  Bit entered = active;
+  Value before;
+  if (auto known = drained ? written.find(variableAt(drained)) : written.end();
+      drained &&
+      (known == written.end() ? !callDepth && setting.isPlain(*variableAt(drained)) && testsFirst
+                              : !known->second.lanes.empty())) {
+    own.drained = variableAt(drained);
+    before = read(drained, false);
+  }
+  for (size_t trip = 0; !active.isFalse() && !gaveUp; ++trip) {
     if (trip > maxTrips) {
       overran = overran | active;
       require(!overran.isTrue());
       break;
     }
+    own.running = active;
     if (condition && (trip || testsFirst)) {
       Bit goesOn = truth(condition);
       own.broke = own.broke | (active & ~goesOn);
-      active = active & goesOn;
+      own.running = active = active & goesOn;
     }
     execute(body);
     active = active | std::exchange(own.continued, Bit::constant(false));
     execute(step);
   }
   active = active | own.broke;
+  if (own.drained && written.count(own.drained))
+    written[own.drained] =
+        merge(entered, convert(number(0, drained->getType()), drained->getType()), before);
 }
 
 template <class Bit> void Machine<Bit>::declare(const clang::VarDecl &variable) {
@@ -115,24 +129,34 @@ template <class Bit> void Machine<Bit>::write(const clang::Expr *place, Value va
   value = convert(std::move(value), variable->getType());
   auto known = written.find(variable);
   // Where a variable had no value, it may have any.
-  if (!active.isTrue() && (known == written.end() || !known->second.lanes.empty()))
+  bool isDrained = exits && exits->drained == variable && (active ^ exits->running).isFalse();
+  if (!active.isTrue() && !isDrained && (known == written.end() || !known->second.lanes.empty()))
     value = merge(active, std::move(value), read(place, value.base == variable));
   written[variable] = std::move(value);
 }
 
 template <class Bit> auto Machine<Bit>::input(const clang::Expr *source) -> Value {
-  require(!callDepth && !source->getType().isVolatileQualified());
-  if (!variableAt(source))
-    require(!source->HasSideEffects(ast) && !mentions(source, [&](const clang::VarDecl &variable) {
-      return written.count(&variable) || declaredHere.contains(&variable);
-    }));
+  IntegerType type = typeOf(source->getType());
+  auto giveUp = [&] {
+    require(std::is_same_v<Bit, bits::Tests>);
+    gaveUp = true;
+    return number(0, source->getType());
+  };
+  auto isOwn = [&](const clang::VarDecl &variable) {
+    return written.count(&variable) || declaredHere.contains(&variable);
+  };
+  if (gaveUp || callDepth || source->getType().isVolatileQualified() ||
+      (!variableAt(source) && (mentions(source, isOwn) || source->HasSideEffects(ast))))
+    return giveUp();
   for (const Input &known : inputs)
     if (isSameExpression(ast, *known.source, *source))
       return known.value;
   // The rewrite loads it in any case, so the original must too.
-  require(inputs.size() < 2 && (active.isTrue() || variableAt(source)));
-  IntegerType type = typeOf(source->getType());
-  require(type.width >= 8 && !mayBeAddressSized(ast, *source));
+  if (inputs.size() == 2 || !(active.isTrue() || variableAt(source)))
+    return giveUp();
+  require(type.width >= 8 &&
+          ast.getTypeSize(source->getType()) <= 64 * (type.lanes + (type.lanes == 3)) &&
+          !mayBeAddressSized(ast, *source));
   inputs.push_back({source, splat(makeInput(inputs.size(), type.width), type)});
   return inputs.back().value;
 }
@@ -165,16 +189,16 @@ template <class Bit>
 auto Machine<Bit>::loadEntry(const std::vector<uint64_t> &table,
                              const clang::ArraySubscriptExpr &place) -> Value {
   Value index = plain(place.getIdx());
-  Word position = bits::resize(index.lanes[0], 64, index.isSigned);
-  require((active & ~bits::less(position, bits::constant<Bit>(table.size(), 64), false)).isFalse());
+  size_t width = std::max<size_t>(64, index.lanes[0].size());
+  Word position = bits::resize(index.lanes[0], width, index.isSigned);
+  require(
+      (active & ~bits::less(position, bits::constant<Bit>(table.size(), width), false)).isFalse());
   position.resize(std::max(1, llvm::bit_width(table.size() - 1)));
   IntegerType type = typeOf(place.getType());
   Word entry;
   if (bits::isConstant(position)) {
     entry = bits::lookUp<Bit>(table, position, position.size(), type.width);
-  } else if (llvm::all_of(llvm::enumerate(table), [](auto at) {
-               return at.value() == uint64_t(llvm::popcount(at.index()));
-             })) {
+  } else if (holdsCounts(table)) {
     // This spares a table of 65,536 entries as many operations.
     entry = bits::countOnes(position, type.width);
   } else {

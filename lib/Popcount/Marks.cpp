@@ -16,7 +16,15 @@ void markOperator(const BinaryOperator &binary, Marks &marks) {
     kind = BinaryOperator::getOpForCompoundAssignment(kind);
   marks.takesBits += kind == BO_And || kind == BO_Rem || kind == BO_Shr || kind == BO_Div;
   marks.adds |= kind == BO_Add || kind == BO_Sub || kind == BO_Mul;
-  marks.movesBits |= kind == BO_Shr || kind == BO_Div || kind == BO_Rem || binary.isComparisonOp();
+  auto literal = [](const Expr *operand) {
+    const auto *number = dyn_cast<IntegerLiteral>(operand->IgnoreParenCasts());
+    return number ? std::optional(number->getValue().getLimitedValue()) : std::nullopt;
+  };
+  std::optional<uint64_t> right = literal(binary.getRHS());
+  if (kind == BO_Shr || kind == BO_Div)
+    marks.partsNeighbours |= right.value_or(1) == 1 || (kind == BO_Div && right == 2U);
+  else if (kind == BO_And)
+    marks.partsNeighbours |= right.value_or(literal(binary.getLHS()).value_or(0)) % 4 == 1;
   marks.isImpure |= binary.isAssignmentOp() && !variableAt(binary.getLHS());
 }
 
@@ -28,8 +36,9 @@ void markSubscript(const ArraySubscriptExpr &subscript, Marks &marks) {
   ++marks.takesBits;
   const VarDecl *table = variableAt(base);
   const auto *list = dyn_cast_or_null<InitListExpr>(table ? table->getInit() : nullptr);
-  constexpr unsigned byteValues = 256;
-  if (!list || list->getNumInits() < byteValues)
+  marks.partsNeighbours |=
+      isa<StringLiteral>(base) || (table && llvm::isa_and_nonnull<StringLiteral>(table->getInit()));
+  if (!list || list->getNumInits() < 4)
     return;
   // The first entries of an S-box give it away.
   for (unsigned index : {1, 2}) {
@@ -38,7 +47,9 @@ void markSubscript(const ArraySubscriptExpr &subscript, Marks &marks) {
         entry.Val.getInt() != 1)
       return;
   }
-  marks.readsCountTable = true;
+  constexpr unsigned byteValues = 256;
+  marks.partsNeighbours = true;
+  marks.readsCountTable |= list->getNumInits() >= byteValues;
 }
 
 } // namespace
@@ -46,7 +57,7 @@ void markSubscript(const ArraySubscriptExpr &subscript, Marks &marks) {
 Marks &Marks::operator|=(const Marks &other) {
   takesBits = std::min(takesBits + other.takesBits, 2U);
   adds |= other.adds;
-  movesBits |= other.movesBits;
+  partsNeighbours |= other.partsNeighbours;
   loops |= other.loops;
   readsCountTable |= other.readsCountTable;
   isImpure |= other.isImpure;
@@ -63,7 +74,7 @@ Marks MarkedFunction::mark(const Stmt *node, unsigned depth,
                            llvm::function_ref<Marks(const FunctionDecl &)> marksOfCallee) {
   constexpr unsigned maxDepth = 1'000;
   Marks marks;
-  isTooDeep |= depth > maxDepth;
+  isOpaque |= depth > maxDepth || llvm::isa_and_nonnull<BlockExpr>(node);
   if (!node || depth > maxDepth)
     return marks;
   bool isBlock = isa<CompoundStmt>(node);
@@ -77,7 +88,7 @@ Marks MarkedFunction::mark(const Stmt *node, unsigned depth,
     markOperator(*binary, marks);
   } else if (const auto *unary = dyn_cast<UnaryOperator>(node)) {
     marks.adds |= unary->isIncrementDecrementOp();
-    marks.movesBits |= unary->getOpcode() == UO_LNot || unary->getOpcode() == UO_AddrOf;
+
   } else if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(node)) {
     markSubscript(*subscript, marks);
   } else if (const auto *call = dyn_cast<CallExpr>(node)) {
@@ -86,7 +97,7 @@ Marks MarkedFunction::mark(const Stmt *node, unsigned depth,
     marks.callsForeignCount |= isCountName(builtinNameOf(*call));
     marks.isImpure |= call->getType()->isVoidType() || marks.callsForeignCount;
   }
-  marks.movesBits |= isa<AsTypeExpr, IfStmt, ConditionalOperator>(node);
+
   marks.loops |= isa<ForStmt, WhileStmt, DoStmt>(node);
   hasGoto |= isa<GotoStmt, IndirectGotoStmt>(node);
   if (marks.mayCount())

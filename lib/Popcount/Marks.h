@@ -10,7 +10,7 @@ namespace clfold {
 struct Marks {
   unsigned takesBits = 0; ///< Masks, remainders, table look-ups and sign tests.
   bool adds = false;
-  bool movesBits = false;
+  bool partsNeighbours = false; ///< Could treat the two lowest bits differently.
   bool loops = false;
   bool readsCountTable = false; ///< A table that could hold the counts of a byte or two.
   bool isImpure = false;        ///< Holds something that the prover cannot run.
@@ -18,7 +18,7 @@ struct Marks {
 
   Marks &operator|=(const Marks &other);
   bool mayCount() const {
-    return readsCountTable || (adds && (loops || (takesBits > 1 && movesBits)));
+    return readsCountTable || (adds && (loops || (takesBits > 1 && partsNeighbours)));
   }
 };
 
@@ -34,7 +34,8 @@ public:
 
   Marks whole;
   bool hasGoto = false;
-  bool isTooDeep = false;
+  bool isOpaque =
+      false; ///< Too deep, or it holds a block, whose uses of variables are not followed.
 
 private:
   Marks mark(const clang::Stmt *node, unsigned depth,

@@ -28,7 +28,7 @@ public:
     calls[&function].isImpure = true;
     llvm::SaveAndRestore deeper(depth, depth + 1);
     MarkedFunction marks(function, [&](const FunctionDecl &callee) { return visit(callee); });
-    if (isCountHelper(function) || marks.isTooDeep ||
+    if (isCountHelper(function) || marks.isOpaque ||
         (marks.whole.mayCount() && search(function, marks)))
       settled.insert(&function);
     auto isInteger = [&](QualType type) { return integerTypeOf(unit.ast(), type).has_value(); };
@@ -48,8 +48,7 @@ private:
     } catch (const Refusal &) {
       return false; // Code that is too deep to analyse is still a valid program.
     }
-    return searchFunction(unit, function, *known, marks, options.hiddenCodeIn(function), settled,
-                          rewrites);
+    return searchFunction(unit, function, *known, marks, options, settled, rewrites);
   }
 
   const ParsedUnit &unit;

@@ -21,7 +21,7 @@ struct Symbolic {
   bdd node;
 
   /// Work, not time, is capped, so that the verdict is the same on every machine.
-  static constexpr long maxProducedNodes = 400'000;
+  static constexpr long maxProducedNodes = 200'000;
   static inline bool hasFailed = false;
 
   static Symbolic checked(const bdd &node) {
@@ -49,12 +49,13 @@ class BddTable {
 public:
   BddTable() {
     constexpr int firstNodes = 40'000;
-    constexpr int cacheEntries = 8'000;
+    constexpr int cacheEntries = 10'000;
     Symbolic::hasFailed = false;
     bdd_init(firstNodes, cacheEntries);
+    bdd_setcacheratio(firstNodes / cacheEntries);
     bdd_error_hook([](int) { Symbolic::hasFailed = true; });
     bdd_gbc_hook(nullptr);
-    bdd_setmaxnodenum(Symbolic::maxProducedNodes / 2);
+    bdd_setmaxnodenum(Symbolic::maxProducedNodes);
     bdd_setmaxincrease(Symbolic::maxProducedNodes);
     bdd_setvarnum(2 * maxWidth);
   }
@@ -157,9 +158,29 @@ std::vector<Count> countsOf(const Machine<Tests> &machine, size_t lanes) {
   return counts;
 }
 
+/// Whether all wrong results are one number, as when a search gives up at some distance.
+bool stopsAtCap(const bits::Word<Tests> &word, Tests wrong) {
+  constexpr uint64_t lowestCap = 2;
+  return llvm::popcount(wrong.mask) > 1 && bits::valueAt(word, wrong) >= lowestCap &&
+         llvm::all_of(
+             word, [&](Tests bit) { return (bit & wrong).isFalse() || (~bit & wrong).isFalse(); });
+}
+
+/// Whether a failing input would mean anything to the user. A value on the way to a count often has
+/// fewer bits than its type, and the tests tell little about `&` and `|`.
+bool isPlausibleMiss(const Machine<Tests> &machine, Count count) {
+  return llvm::is_contained({'\0', '^'}, count.operation) &&
+         llvm::all_of(machine.inputs, [&](const auto &input) {
+           const clang::VarDecl *variable = variableAt(input.source);
+           bool isFree =
+               variable ? llvm::isa<clang::ParmVarDecl>(variable) : input.source->isLValue();
+           return isFree || (!count.operation && count.width == input.value.lanes[0].size());
+         });
+}
+
 std::optional<Guess> guessAt(const Machine<Tests> &machine, const Machine<Tests>::Value &value,
                              const clang::VarDecl *variable) {
-  if (!isExact(value, variable))
+  if (!isExact(value, variable) || value.lanes[0].size() > maxWidth)
     return std::nullopt;
   Claim claim{variable, std::nullopt, 0, value.base != nullptr};
   if (llvm::all_of(value.lanes, bits::isConstant<Tests>)) {
@@ -174,9 +195,13 @@ std::optional<Guess> guessAt(const Machine<Tests> &machine, const Machine<Tests>
     auto [wrong, miss] = compare(machine, value, claim);
     if (!miss)
       return Guess{claim};
-    if (!nearest && llvm::popcount(wrong.mask & sparseTests) * 4 <= llvm::popcount(sparseTests) &&
-        llvm::popcount(~wrong.mask & randomTests) * 3 >= llvm::popcount(randomTests))
+    if (!nearest && isPlausibleMiss(machine, count) &&
+        llvm::popcount(wrong.mask & sparseTests) * 4 <= llvm::popcount(sparseTests) &&
+        llvm::popcount(~wrong.mask & randomTests) * 3 >= llvm::popcount(randomTests) &&
+        !stopsAtCap(value.lanes[0], wrong)) {
+      miss->isRare = (wrong.mask & (sparseTests | randomTests)) == 0;
       nearest = {claim, miss};
+    }
   }
   return nearest;
 }
@@ -193,7 +218,7 @@ Trial::~Trial() = default;
 bool Trial::run(const clang::Stmt &statement) {
   try {
     state->machine.execute(&statement);
-    return true;
+    return !state->machine.gaveUp;
   } catch (const Unsupported &) {
     return false;
   }
@@ -242,7 +267,8 @@ std::optional<Guess> Trial::guess(const clang::Expr &tail,
   try {
     Machine<Tests> machine = state->machine;
     Machine<Tests>::Value value = machine.evaluate(&tail);
-    if (value.isAddressSized) // No cast would give the rewrite that type.
+    // No cast would give the rewrite the type size_t.
+    if (machine.gaveUp || value.isAddressSized)
       return std::nullopt;
     inputs.clear();
     for (const auto &input : machine.inputs)
@@ -293,13 +319,20 @@ Verdict proveOnce(const Setting &setting, const Candidate &candidate) {
 
 Verdict prove(const Setting &setting, const Candidate &candidate) {
   setting.fixedVariables.clear();
-  setting.dependsOnByteOrder = false;
+  setting.dependsOnByteOrder = setting.dependsOnLongLong = false;
   Verdict verdict = proveOnce(setting, candidate);
-  if (!verdict.isProved || !setting.dependsOnByteOrder)
-    return verdict;
-  Setting swapped = setting;
-  swapped.isBigEndian = true;
-  return proveOnce(swapped, candidate).isProved ? verdict : Verdict();
+  for (auto [isBigEndian, hasShortLongLong] :
+       {std::pair(true, false), {false, true}, {true, true}}) {
+    if (!verdict.isProved || (isBigEndian && !setting.dependsOnByteOrder) ||
+        (hasShortLongLong && !setting.dependsOnLongLong))
+      continue;
+    Setting other = setting;
+    other.isBigEndian = isBigEndian;
+    other.hasShortLongLong = hasShortLongLong;
+    if (!proveOnce(other, candidate).isProved)
+      return {};
+  }
+  return verdict;
 }
 
 } // namespace clfold

@@ -38,6 +38,7 @@ struct Counterexample {
   uint64_t actual = 0;
   uint64_t expected = 0;
   bool overruns = false; ///< A loop did not end within `maxTrips`.
+  bool isRare = false;   ///< Ordinary inputs give the count.
 };
 
 /// What the tests say about one value: a claim, with a counterexample if it only nearly holds.

@@ -31,6 +31,20 @@ void addTypePremise(const ParsedUnit &unit, const VarDecl &variable, CountRewrit
     rewrite.premises.push_back(tokensOfBaseType(unit, variable));
 }
 
+void addValuePremise(const ParsedUnit &unit, const VarDecl &variable, CountRewrite &rewrite) {
+  addTypePremise(unit, variable, rewrite);
+  if (!variable.isLocalVarDecl() || !variable.hasInit())
+    return;
+  TokenStream &tokens = unit.tokens();
+  TokenRange value{tokens.indexOf(variable.getLocation()),
+                   tokens.indexOf(variable.getEndLoc()) + 1};
+  if (llvm::is_contained(rewrite.premises, value))
+    return;
+  rewrite.premises.push_back(value);
+  mentions(variable.getInit(),
+           [&](const VarDecl &operand) { return addValuePremise(unit, operand, rewrite), false; });
+}
+
 Rewrites::Parts Rewrites::countOf(const Candidate &candidate, const Count &count, QualType type,
                                   bool keepsType) {
   IntegerType result = *integerTypeOf(unit.ast(), type);
@@ -102,7 +116,9 @@ std::vector<Rewrites::Parts> Rewrites::statementsFor(const Candidate &candidate,
   size_t needed = 0;
   std::vector<const DeclStmt *> declarations;
   auto isNamed = [&](const Decl *declaration) {
-    return later.isNamedAfter(*cast<VarDecl>(declaration), candidate);
+    const auto &variable = *cast<VarDecl>(declaration);
+    return later.isNamedAfter(variable, candidate) ||
+           later.mayBeNamedUnseen(setting.isFixed(variable), candidate);
   };
   for (const Stmt *statement : candidate.statements) {
     if (!isa<DeclStmt>(statement))
@@ -139,6 +155,7 @@ std::vector<Rewrites::Parts> Rewrites::statementsFor(const Candidate &candidate,
 void Rewrites::add(const FunctionDecl &function, const Candidate &candidate, const Setting &setting,
                    const Verdict &verdict, const LaterUses &later) {
   CountRewrite rewrite{rangeOf(unit, candidate)};
+  rewrite.function = &function;
   rewrite.callees = verdict.callees;
   addPremises(function, candidate, setting, rewrite);
   std::vector<Parts> lines;
@@ -173,12 +190,8 @@ void Rewrites::add(const FunctionDecl &function, const Candidate &candidate, con
 void Rewrites::addPremises(const FunctionDecl &function, const Candidate &candidate,
                            const Setting &setting, CountRewrite &rewrite) const {
   rewrite.premises.push_back(rewrite.tokens);
-  for (const VarDecl *variable : setting.fixedVariables) {
-    addTypePremise(unit, *variable, rewrite);
-    if (variable->isLocalVarDecl() && variable->hasInit())
-      rewrite.premises.push_back(
-          {tokens.indexOf(variable->getLocation()), tokens.indexOf(variable->getEndLoc()) + 1});
-  }
+  for (const VarDecl *variable : setting.fixedVariables)
+    addValuePremise(unit, *variable, rewrite);
   for (const VarDecl *variable : candidate.written)
     addTypePremise(unit, *variable, rewrite);
   for (const Expr *input : candidate.inputs) {

@@ -43,5 +43,7 @@ private:
 /// Notes that the rewrite rests on the type of a parameter or local variable. Declarations at file
 /// scope are found by name instead.
 void addTypePremise(const ParsedUnit &unit, const clang::VarDecl &variable, CountRewrite &rewrite);
+/// Likewise for its type and its initialiser.
+void addValuePremise(const ParsedUnit &unit, const clang::VarDecl &variable, CountRewrite &rewrite);
 
 } // namespace clfold

@@ -1,8 +1,9 @@
 #include "Search.h"
 
+#include "Candidates.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
-#include "clang/Basic/SourceManager.h"
 
 namespace clfold {
 
@@ -15,86 +16,20 @@ constexpr size_t longestRun = 140;
 
 using Statements = llvm::ArrayRef<const Stmt *>;
 
+struct NeedsHiddenCode {};
+
 struct Finding {
   Candidate candidate;
   std::optional<Counterexample> miss;
 };
 
-/// The expression that a statement evaluates first.
-const Expr *leadingValueOf(const Stmt *statement) {
-  if (const auto *exit = dyn_cast<ReturnStmt>(statement))
-    return exit->getRetValue();
-  if (const auto *choice = dyn_cast<IfStmt>(statement))
-    return choice->getCond();
-  if (const auto *declarations = dyn_cast<DeclStmt>(statement)) {
-    const auto *variable = dyn_cast<VarDecl>(*declarations->decl_begin());
-    return variable ? variable->getInit() : nullptr;
-  }
-  return dyn_cast<Expr>(statement);
-}
-
-/// The innermost few operations that a macro has put in brackets, on the way to the first variable.
-std::vector<const Expr *> macroArgumentsOf(const Expr &expression) {
-  constexpr size_t tried = 3;
-  std::vector<const Expr *> parts;
-  for (const Stmt *node = &expression; node;) {
-    const auto *brackets = dyn_cast<ParenExpr>(node);
-    if (brackets &&
-        isa<BinaryOperator, UnaryOperator, CallExpr, ConditionalOperator, ExplicitCastExpr>(
-            brackets->getSubExpr()))
-      parts.push_back(brackets->getSubExpr());
-    auto next = llvm::find_if(node->children(), [](const Stmt *child) {
-      return mentions(child,
-                      [](const VarDecl &variable) { return variable.isLocalVarDeclOrParm(); });
-    });
-    node = next == node->child_end() ? nullptr : *next;
-  }
-  std::ranges::reverse(parts);
-  parts.resize(std::min(parts.size(), tried));
-  return parts;
-}
-
-/// Whether an input would mean another variable where the rewrite puts it.
-bool capturesInput(const Candidate &candidate, Statements rest) {
-  std::vector<const Stmt *> around = candidate.statements;
-  if (candidate.tail)
-    around.push_back(rest.front());
-  bool captures = false;
-  for (const Expr *input : candidate.inputs)
-    forEachNode(input, [&](const Stmt &node) {
-      const auto *name = dyn_cast<DeclRefExpr>(&node);
-      for (const Stmt *statement : around)
-        if (name && isa<DeclStmt>(statement))
-          for (const Decl *declaration : cast<DeclStmt>(statement)->decls())
-            captures |=
-                isa<NamedDecl>(declaration) &&
-                cast<NamedDecl>(declaration)->getDeclName() == name->getDecl()->getDeclName();
-    });
-  return captures;
-}
-
-/// Whether the first statement has nothing to do with the others, and so should stay as written.
-bool startsWithStranger(const Candidate &candidate) {
-  const Stmt *first = candidate.statements.front();
-  if (candidate.statements.size() == 1 && !candidate.tail)
-    return false;
-  const auto *declarations = dyn_cast<DeclStmt>(first);
-  auto isShared = [&](const VarDecl &variable) {
-    return declarations
-               ? llvm::is_contained(declarations->decls(), &variable)
-               : llvm::is_contained(candidate.written, &variable) && mentions(first, variable);
-  };
-  return !mentions(candidate.tail, isShared) &&
-         llvm::none_of(candidate.statements.drop_front(),
-                       [&](const Stmt *other) { return mentions(other, isShared); });
-}
-
 class FunctionSearch {
 public:
   FunctionSearch(const ParsedUnit &unit, const FunctionDecl &function, const FunctionFacts &facts,
-                 const MarkedFunction &marks, std::vector<HiddenCode> hiddenCode,
+                 const MarkedFunction &marks, std::optional<std::vector<HiddenCode>> hiddenCode,
                  const FunctionSet &settled, Rewrites &rewrites)
-      : unit(unit), function(function), facts(facts), marks(marks), hidden(std::move(hiddenCode)),
+      : unit(unit), function(function), facts(facts), marks(marks), knowsHiddenCode(hiddenCode),
+        hidden(std::move(hiddenCode).value_or(std::vector<HiddenCode>())),
         setting(unit.ast(), facts, hidden, settled), rewrites(rewrites) {}
 
   bool run() {
@@ -104,6 +39,8 @@ public:
 
 private:
   const LaterUses &later() {
+    if (!knowsHiddenCode)
+      throw NeedsHiddenCode();
     if (!laterUses)
       laterUses.emplace(unit, function, facts, hidden, marks.hasGoto);
     return *laterUses;
@@ -169,6 +106,9 @@ private:
     size_t length = 0;
     for (Finding &finding : llvm::reverse(findings)) {
       finding.candidate.needsBraces = needsBraces;
+      if (finding.miss && !finding.miss->isRare &&
+          holdsTrueCount(finding.candidate, list, keepsLast))
+        continue;
       if (holdsConditional(finding.candidate) && !takesConditionals) {
         metConditional = true;
         if (finding.miss)
@@ -185,6 +125,17 @@ private:
     }
     setting.cuts.clear();
     return length;
+  }
+
+  /// Whether the near miss is more likely a true count of a changed operand, or one that is used
+  /// on.
+  bool holdsTrueCount(const Candidate &miss, Statements list, bool keepsLast) {
+    for (size_t at = 0; at < miss.statements.size(); ++at)
+      for (const Finding &part : guessRuns(list.drop_front(at), keepsLast))
+        if (!part.miss && at + part.candidate.statements.size() <= miss.statements.size() &&
+            part.candidate.claims.front().count->width >= miss.claims.front().count->width)
+          return true;
+    return false;
   }
 
   void cutInitialisers(const Stmt *start) {
@@ -211,7 +162,10 @@ private:
     size_t reach = 0;
     for (; reach < std::min(list.size(), longestRun) && !ahead.isImpure && !ahead.mayCount();
          ++reach)
-      ahead |= marks.of(list[reach]);
+      if (Marks next = marks.of(list[reach]); next.isImpure && !leadingValueOf(list[reach]))
+        ahead.isImpure = true;
+      else
+        ahead |= next;
     if (!ahead.mayCount())
       return {};
 
@@ -312,7 +266,7 @@ private:
       if (!mentions(tail, isWritten) || isa<UnaryExprOrTypeTraitExpr>(tail))
         continue;
       std::optional<Guess> guess;
-      if (mayBeCount(*tail))
+      if (mayBeCount(unit.ast(), *tail))
         guess = trial.guess(*tail, candidate.inputs);
       if (!guess || !guess->claim.count) {
         for (const Stmt *child : tail->children())
@@ -331,29 +285,6 @@ private:
   }
 
   bool hasEffects(const Expr &expression) const { return expression.HasSideEffects(unit.ast()); }
-
-  /// Whether the expression is of a kind to try. The prover runs calls itself, and so finds their
-  /// effects.
-  bool mayBeCount(const Expr &expression) const {
-    if (unit.ast().getSourceManager().isInSystemMacro(expression.getBeginLoc()) &&
-        isa<ParenExpr>(expression))
-      return false;
-    if (const auto *brackets = dyn_cast<ParenExpr>(&expression))
-      return mayBeCount(*brackets->getSubExpr());
-    const auto *load = dyn_cast<ImplicitCastExpr>(&expression);
-    bool isEntry = load && load->getCastKind() == CK_LValueToRValue &&
-                   isa<ArraySubscriptExpr>(load->getSubExpr());
-    if (!(isEntry ||
-          isa<BinaryOperator, ExplicitCastExpr, CallExpr, ConditionalOperator>(expression)) ||
-        !integerTypeOf(unit.ast(), expression.getType()))
-      return false;
-    bool assigns = false;
-    forEachNode(&expression, [&](const Stmt &node) {
-      assigns |= (isa<BinaryOperator>(node) && cast<BinaryOperator>(node).isAssignmentOp()) ||
-                 (isa<UnaryOperator>(node) && cast<UnaryOperator>(node).isIncrementDecrementOp());
-    });
-    return !assigns;
-  }
 
   llvm::ArrayRef<Directive> directivesIn(const Candidate &candidate) {
     later(); // It prepares the function's tokens.
@@ -379,8 +310,34 @@ private:
            });
   }
 
+  /// An entry of a table of counts is the count of any index that stays inside the table.
+  bool tryEntry(const Expr &expression) {
+    const auto *load = dyn_cast<ImplicitCastExpr>(&expression);
+    const auto *entry = load && load->getCastKind() == CK_LValueToRValue
+                            ? dyn_cast<ArraySubscriptExpr>(load->getSubExpr()->IgnoreParens())
+                            : nullptr;
+    setting.fixedVariables.clear();
+    const std::vector<uint64_t> *table = entry ? setting.tableAt(*entry->getBase()) : nullptr;
+    if (!table || (table->size() != 1 << 8 && table->size() != 1 << 16) ||
+        usedBitsOf(unit.ast(), *entry->getIdx()) > llvm::Log2_64(table->size()) ||
+        !holdsCounts(*table) || integerTypeOf(unit.ast(), expression.getType())->isAddressSized)
+      return false;
+    Candidate candidate{{}, &expression};
+    candidate.claims = {{nullptr, Count{llvm::Log2_64(table->size())}}};
+    candidate.inputs = {entry->getIdx()->IgnoreParenImpCasts()};
+    if (holdsForeignLine(candidate))
+      return false;
+    rewrites.add(function, candidate, setting, {}, later());
+    ++decisions;
+    return true;
+  }
+
   bool tryExpression(const Expr &expression) {
-    if (marks.of(&expression).isImpure || !mayBeCount(expression))
+    if (marks.of(&expression).isImpure)
+      return false;
+    if (marks.of(&expression).readsCountTable && tryEntry(expression))
+      return true;
+    if (!mayBeCount(unit.ast(), expression))
       return false;
     auto attempt = [&] {
       Candidate candidate{{}, &expression};
@@ -399,7 +356,7 @@ private:
             other && isSameExpression(unit.ast(), *part, *other))
           setting.cuts.insert(other);
       });
-      bool found = (setting.cuts.size() > 1 || marks.of(&expression).readsCountTable) && attempt();
+      bool found = setting.cuts.size() > 1 && attempt();
       setting.cuts.clear();
       if (found)
         return true;
@@ -411,6 +368,7 @@ private:
   const FunctionDecl &function;
   const FunctionFacts &facts;
   const MarkedFunction &marks;
+  bool knowsHiddenCode;
   std::vector<HiddenCode> hidden;
   Setting setting;
   Rewrites &rewrites;
@@ -424,9 +382,15 @@ private:
 
 bool searchFunction(const ParsedUnit &unit, const FunctionDecl &function,
                     const FunctionFacts &facts, const MarkedFunction &marks,
-                    std::vector<HiddenCode> hidden, const FunctionSet &settled,
-                    Rewrites &rewrites) {
-  return FunctionSearch(unit, function, facts, marks, std::move(hidden), settled, rewrites).run();
+                    const CountSearch &options, const FunctionSet &settled, Rewrites &rewrites) {
+  // Reading the other branches costs more than all the tests, so a first pass goes without.
+  try {
+    return FunctionSearch(unit, function, facts, marks, std::nullopt, settled, rewrites).run();
+  } catch (const NeedsHiddenCode &) {
+    return FunctionSearch(unit, function, facts, marks, options.hiddenCodeIn(function), settled,
+                          rewrites)
+        .run();
+  }
 }
 
 } // namespace clfold

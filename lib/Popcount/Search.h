@@ -9,6 +9,6 @@ namespace clfold {
 /// Returns whether it found a count, or a near miss.
 bool searchFunction(const ParsedUnit &unit, const clang::FunctionDecl &function,
                     const FunctionFacts &facts, const MarkedFunction &marks,
-                    std::vector<HiddenCode> hidden, const FunctionSet &settled, Rewrites &rewrites);
+                    const CountSearch &options, const FunctionSet &settled, Rewrites &rewrites);
 
 } // namespace clfold

@@ -18,7 +18,7 @@ std::optional<IntegerType> integerTypeOf(const ASTContext &ast, QualType type) {
     lanes = vector->getNumElements();
     type = vector->getElementType();
   }
-  if (!type->isIntegerType() || type->isBitIntType() || ast.getIntWidth(type) > 64)
+  if (!type->isIntegerType() || type->isBitIntType())
     return std::nullopt;
   return IntegerType{ast.getIntWidth(type), lanes, type->isSignedIntegerOrEnumerationType(),
                      isAddressSized};
@@ -72,7 +72,7 @@ const std::vector<uint64_t> *Setting::tableAt(const Expr &base) const {
         array && variable && isFixed(*variable) ? variable->getInit()->IgnoreParens() : nullptr;
   }
   if (!contents || !array || array->getZExtSize() > maxEntries ||
-      !array->getElementType()->isIntegerType())
+      !array->getElementType()->isIntegerType() || ast.getIntWidth(array->getElementType()) > 64)
     return nullptr;
   auto [entry, isNew] = tables.try_emplace(contents);
   std::vector<uint64_t> &table = entry->second;
@@ -106,6 +106,30 @@ const Expr *Setting::viewedBy(const Expr *pointer) {
 bool Setting::isView(const VarDecl &variable) const {
   return variable.getType()->isPointerType() && viewedBy(variable.getInit()) &&
          known.contains(&variable) && !changed.contains(&variable) && isPlain(variable);
+}
+
+const Expr *variableDrainedBy(const Expr *condition, const Stmt *body) {
+  const Expr *tested = condition ? condition->IgnoreParenImpCasts() : nullptr;
+  if (const auto *test = dyn_cast_or_null<BinaryOperator>(tested);
+      test && !test->isAssignmentOp()) {
+    const auto *zero = dyn_cast<IntegerLiteral>(test->getRHS()->IgnoreParenImpCasts());
+    bool isNotZero =
+        test->getOpcode() == BO_NE ||
+        (test->getOpcode() == BO_GT && test->getLHS()->getType()->isUnsignedIntegerType());
+    tested = isNotZero && zero && zero->getValue().isZero() ? test->getLHS()->IgnoreParenImpCasts()
+                                                            : nullptr;
+  }
+  if (const auto *update = dyn_cast_or_null<BinaryOperator>(tested);
+      update && update->isAssignmentOp())
+    tested = update->getLHS();
+  bool leavesEarly = false;
+  forEachNode(body, [&](const Stmt &node) { leavesEarly |= isa<BreakStmt, ReturnStmt>(node); });
+  return tested && variableAt(tested) && !leavesEarly ? tested : nullptr;
+}
+
+bool holdsCounts(const std::vector<uint64_t> &table) {
+  return llvm::all_of(llvm::enumerate(table),
+                      [](auto at) { return at.value() == uint64_t(llvm::popcount(at.index())); });
 }
 
 const VarDecl *variableAt(const Expr *place) {

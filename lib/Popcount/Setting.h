@@ -33,13 +33,22 @@ struct Setting {
   llvm::DenseSet<const clang::VarDecl *> changed;
   llvm::DenseSet<const clang::VarDecl *> addressTaken;
   llvm::DenseSet<const clang::Expr *> cuts; ///< Subexpressions that count as inputs.
+  // A proof that depends on one of these choices of the device is made for each.
   bool isBigEndian = false;
+  bool hasShortLongLong = false; ///< 64 bits, as in C, where Clang's OpenCL has 128.
   mutable bool dependsOnByteOrder = false;
+  mutable bool dependsOnLongLong = false;
   mutable std::map<const clang::Expr *, std::vector<uint64_t>> tables;
   mutable std::vector<const clang::VarDecl *> fixedVariables; ///< All that were asked about.
 };
 
 std::optional<IntegerType> integerTypeOf(const clang::ASTContext &ast, clang::QualType type);
+
+/// The `x` of a loop that ends only when `x` is zero.
+const clang::Expr *variableDrainedBy(const clang::Expr *condition, const clang::Stmt *body);
+
+/// Whether every entry is the count of its index.
+bool holdsCounts(const std::vector<uint64_t> &table);
 
 /// The variable, if the expression is nothing else.
 const clang::VarDecl *variableAt(const clang::Expr *place);

@@ -14,6 +14,7 @@ struct HiddenCode {
   TokenRange inPlaceOf;
   /// Every name that it could use. `&name` means that it may take the address.
   std::set<std::string, std::less<>> words;
+  bool mayOpenLoop = false; ///< Around the code that follows.
 };
 
 struct CountSearch {
@@ -31,6 +32,7 @@ struct CountRewrite {
   bool replacesLoop = false; ///< The hints in front of `tokens` lose their loop.
   bool isOneStatement = false;
 
+  const clang::FunctionDecl *function = nullptr; ///< That holds it; null if it needed no proof.
   std::vector<TokenRange> premises; ///< Code and types outside `tokens` that the proof read.
   std::vector<const clang::FunctionDecl *> callees; ///< That the proof ran.
 };
