@@ -55,7 +55,8 @@ std::string foldKernels(Program &program, const std::vector<Kernel> &kernels,
     result.kernels.push_back(std::move(kernel.summary));
   }
   std::string_view text = program.tokens.source.files[Preprocessed::mainFile].text;
-  if (draft.edits.empty() && program.unit.options().forcedIncludes.empty())
+  draft.pastesHeaders = options.pastesHeaders;
+  if (draft.edits.empty() && !draft.pastesHeaders && program.unit.options().forcedIncludes.empty())
     return withLineEnding(writeOptionChecks(options.build, pinnedMacros), lineEndingOf(text))
         .append(text);
 
@@ -70,9 +71,28 @@ std::string foldKernels(Program &program, const std::vector<Kernel> &kernels,
   return writeChecked(program, std::move(draft), options.tracesPasses ? &result.trace : nullptr);
 }
 
-std::string rewriteProgram(const SourceInput &input, const FoldOptions &options,
-                           FoldResult &result) {
-  std::unique_ptr<ParsedUnit> unit = ParsedUnit::parse(input, options.build);
+/// Parses for the device, and adds to `options` those of its macros that the program mentions.
+std::unique_ptr<ParsedUnit> parseForDevice(const SourceInput &input, FoldOptions &options,
+                                           FoldResult &result) {
+  BuildOptions all = options.build;
+  all.macros.insert(all.macros.begin(), options.deviceMacros.begin(), options.deviceMacros.end());
+  std::unique_ptr<ParsedUnit> unit = ParsedUnit::parse(input, all);
+  std::vector<MacroOption> mentioned;
+  for (const MacroOption &macro : options.deviceMacros)
+    if (!options.build.findMacro(macro.name) &&
+        llvm::any_of(unit->tokens().source.files, [&](const SourceFile &file) {
+          return file.role != SourceFile::Role::System &&
+                 file.text.find(macro.name) != std::string_view::npos;
+        })) {
+      mentioned.push_back(macro);
+      result.deviceOptions.push_back((macro.defines ? "-D" : "-U") + macro.argument);
+    }
+  options.build.macros.insert(options.build.macros.begin(), mentioned.begin(), mentioned.end());
+  return unit;
+}
+
+std::string rewriteProgram(const SourceInput &input, FoldOptions options, FoldResult &result) {
+  std::unique_ptr<ParsedUnit> unit = parseForDevice(input, options, result);
   Program program(*unit);
   std::vector<Kernel> kernels = findKernels(*unit);
   std::vector<KernelPlan> plans = planKernels(program, kernels, options, result.diagnostics);
@@ -80,6 +100,7 @@ std::string rewriteProgram(const SourceInput &input, const FoldOptions &options,
   if (!mapped.unit)
     return foldKernels(program, kernels, plans, options, {}, result);
 
+  result.mapsCounts = true;
   // Messages come from the original, so that they point at the user's lines.
   try {
     Program second(*mapped.unit);

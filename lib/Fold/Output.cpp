@@ -52,7 +52,8 @@ std::string writeChecked(Program &program, Draft draft, std::string *trace) {
   for (bool keepsMacros : {true, false}) {
     Rewriter rewriter(program, draft.edits, keepsMacros);
     Pins pins = findPins(program, draft.folded, draft.resized);
-    std::string output = withLineEnding(draft.preamble(pins), ending) + rewriter.write(pins);
+    std::string output =
+        withLineEnding(draft.preamble(pins), ending) + rewriter.write(pins, draft.pastesHeaders);
     try {
       faults = draft.check(output);
     } catch (const Refusal &refusal) {

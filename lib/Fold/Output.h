@@ -9,6 +9,7 @@ struct Draft {
   std::vector<TokenEdit> edits;
   std::vector<const Kernel *> folded;  ///< They have new bodies.
   std::vector<const Kernel *> resized; ///< They have only been given a size.
+  bool pastesHeaders = false;          ///< All of them, not only those that are edited.
   std::function<std::string(const Pins &)> preamble;
   /// Returns what is wrong with the text. A Refusal counts as such an answer.
   std::function<Diagnostics(const std::string &)> check;

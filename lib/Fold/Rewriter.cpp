@@ -241,10 +241,13 @@ std::string Rewriter::repeatConditionals(const std::set<uint32_t> &conditionals)
                       : "\n\n// The fold rests on these conditionals of included files.\n" + text;
 }
 
-std::string Rewriter::write(const Pins &pins) const {
+std::string Rewriter::write(const Pins &pins, bool pastesAll) const {
   const std::set<uint32_t> &pinned = pins.conditionals;
   FileEdits edits;
   std::set<uint32_t> handled;
+  for (FileIndex file = 0; pastesAll && file < source.files.size(); ++file)
+    if (source.files[file].role == SourceFile::Role::Header)
+      edits[file];
   for (const Place &hint : droppedHints)
     edits[hint.file].emplace(hint.span, "");
   for (const Replacement &replacement : replacements) {

@@ -30,7 +30,7 @@ public:
 
   /// The edited main file, with every edited header pasted in. A pinned conditional fails
   /// the build if it takes another branch.
-  std::string write(const Pins &pins) const;
+  std::string write(const Pins &pins, bool pastesAll) const;
 
 private:
   struct Replacement {

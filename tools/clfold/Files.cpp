@@ -70,6 +70,15 @@ std::string readInput(const std::string &path) {
   return (*buffer)->getBuffer().str();
 }
 
+SourceInput readSource(const std::string &path) {
+  return {path == "-" ? "<stdin>" : path, readInput(path)};
+}
+
+void report(const Diagnostics &diagnostics) {
+  for (const Diagnostic &diagnostic : diagnostics)
+    llvm::errs() << diagnostic.str();
+}
+
 void replaceOutput(const std::string &path, const std::string &text) {
   if (path != "-" && (!fs::exists(path) || fs::is_regular_file(path)))
     return check(replaceFile(path, text), "write", path);

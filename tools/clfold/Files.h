@@ -1,12 +1,17 @@
 // Reading the input and replacing the output. "-" names a standard stream.
 #pragma once
 
-#include <string>
+#include "clfold/Frontend/ParsedUnit.h"
 
 namespace clfold {
 
 /// Both throw a Refusal that names the file and the cause.
 std::string readInput(const std::string &path);
 void replaceOutput(const std::string &path, const std::string &text);
+
+SourceInput readSource(const std::string &path);
+
+/// Prints to standard error.
+void report(const Diagnostics &diagnostics);
 
 } // namespace clfold

@@ -1,4 +1,4 @@
-#include "CommandLine.h"
+#include "Commands.h"
 #include "Files.h"
 
 #include <csignal>
@@ -8,39 +8,17 @@ using namespace clfold;
 
 namespace {
 
-enum ExitStatus { Done = 0, Refused = 1, WrongUsage = 2 };
-
-void report(const Diagnostics &diagnostics) {
-  for (const Diagnostic &diagnostic : diagnostics)
-    std::cerr << diagnostic.str();
-}
-
-ExitStatus runFold(const CommandLine &command) {
-  SourceInput input{command.input == "-" ? "<stdin>" : command.input, readInput(command.input)};
-  FoldResult result = fold(input, command.options);
-  std::cerr << result.trace;
-  report(result.diagnostics);
-  if (!result.output)
-    return Refused;
-  replaceOutput(command.output, *result.output);
-  return Done;
-}
-
-ExitStatus run(const std::vector<std::string> &arguments) {
-  CommandLine command;
+ExitStatus run(std::span<const std::string> arguments) {
+  static const std::map<std::string, decltype(&runFold)> subcommands{};
+  auto named = arguments.empty() ? subcommands.end() : subcommands.find(arguments.front());
+  bool isNamed = named != subcommands.end();
   try {
-    command = parseCommandLine(arguments);
-  } catch (const std::invalid_argument &mistake) {
+    return isNamed ? named->second(arguments.subspan(1)) : runFold(arguments);
+  } catch (const UsageError &mistake) {
     report({{Diagnostic::Severity::Error, mistake.what()}});
-    std::cerr << "Try 'clfold --help'.\n";
-    return WrongUsage;
+    std::cerr << "Try 'clfold " << (isNamed ? named->first + " " : "") << "--help'.\n";
+    return ExitStatus::WrongUsage;
   }
-  if (command.action == CommandLine::Action::Fold)
-    return runFold(command);
-  replaceOutput("-", command.action == CommandLine::Action::ShowHelp ? helpText
-                                                                     : "clfold " CLFOLD_VERSION
-                                                                       "\n");
-  return Done;
 }
 
 } // namespace
@@ -49,11 +27,11 @@ int main(int count, char **arguments) {
   // A write past a size limit must fail, not kill us with a temporary file left behind.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    return run({arguments + 1, arguments + count});
+    return static_cast<int>(run(std::vector<std::string>(arguments + 1, arguments + count)));
   } catch (const Refusal &refusal) {
     report(refusal.reasons);
   } catch (const std::exception &error) {
     std::cerr << "clfold: error: " << error.what() << "\n";
   }
-  return Refused;
+  return static_cast<int>(ExitStatus::Refused);
 }

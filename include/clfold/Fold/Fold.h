@@ -11,6 +11,9 @@ namespace clfold {
 
 struct FoldOptions {
   BuildOptions build;
+  /// What a device predefines (-D) or lacks (-U). Those that the program mentions count as options
+  /// in front of `build`'s.
+  std::vector<MacroOption> deviceMacros;
   Limits limits;
   std::optional<Size> localSize;           ///< For kernels that have no other.
   std::map<std::string, Size> kernelSizes; ///< By kernel name.
@@ -21,6 +24,7 @@ struct FoldOptions {
   std::optional<uint64_t> unroll; ///< Item loops of up to this many trips are unrolled.
   std::optional<bool> jam;
   PopcountForm popcount = PopcountForm::Builtin;
+  bool pastesHeaders = false; ///< The output then includes no file that this parse read.
   bool remarks = false;
   bool tracesPasses = false;
 };
@@ -34,6 +38,8 @@ struct FoldedKernel {
 struct FoldResult {
   std::optional<std::string> output; ///< Absent if the input was refused.
   std::vector<FoldedKernel> kernels;
+  bool mapsCounts = false;
+  std::vector<std::string> deviceOptions; ///< The -D and -U flags that stand for `deviceMacros`.
   Diagnostics diagnostics;
   std::string trace; ///< Each kernel after each pass, if that was asked for.
 };

@@ -1,0 +1,10 @@
+// The subcommands. Each takes the words after its name, and may throw a UsageError or a Refusal.
+#pragma once
+
+#include "Options.h"
+
+namespace clfold {
+
+ExitStatus runFold(std::span<const std::string> arguments);
+
+} // namespace clfold

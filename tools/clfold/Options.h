@@ -1,0 +1,52 @@
+// A table of command-line options, which each subcommand fills with its own.
+#pragma once
+
+#include "clfold/Frontend/BuildOptions.h"
+#include "clfold/Launch/Size.h"
+
+#include <functional>
+#include <map>
+#include <stdexcept>
+
+namespace clfold {
+
+enum class ExitStatus { Done = 0, Refused = 1, WrongUsage = 2 };
+
+/// The command line is wrong. The message is for the user.
+using UsageError = std::invalid_argument;
+
+/// An option as the user gave it. Its readers throw a UsageError.
+struct OptionValue {
+  std::string name;
+  std::string text;
+
+  [[noreturn]] void reject(const std::string &expected) const;
+  uint64_t count() const;
+  /// Reads `part` of the text as the size of a work-group.
+  Size groupSize(std::string_view part) const;
+};
+
+class Options {
+public:
+  void addFlag(std::string name, std::function<void()> set);
+  /// The value follows as the next word or, for a long option, after '='.
+  void addValue(std::string name, std::function<void(const OptionValue &)> set);
+  /// Accepts the options of clBuildProgram. `words` gets them as they were given.
+  void addBuildOptions(BuildOptions &build, std::vector<std::string> *words = nullptr);
+
+  /// Returns the words that are no options, or nothing if the user asked for help.
+  std::optional<std::vector<std::string>> parse(std::span<const std::string> arguments) const;
+
+private:
+  size_t readOption(std::span<const std::string> arguments) const;
+
+  std::map<std::string, std::function<void()>, std::less<>> flags;
+  std::map<std::string, std::function<void(const OptionValue &)>, std::less<>> values;
+  BuildOptions *build = nullptr;
+  std::vector<std::string> *buildWords = nullptr;
+};
+
+/// The one input file among the words that are no options.
+std::string onlyInput(const std::vector<std::string> &words);
+
+} // namespace clfold
