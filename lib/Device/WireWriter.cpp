@@ -60,6 +60,10 @@ Bytes encode(const LaunchResponse &response) {
                      response.buffers);
 }
 
+Bytes encode(const TimeResponse &response) {
+  return encodeFrame({{"response", "time"}, {"nanoseconds", response.nanoseconds}});
+}
+
 Bytes encode(const ErrorResponse &response) {
   return encodeFrame(
       {{"response", "error"}, {"message", response.message}, {"status", response.status}});

@@ -35,6 +35,8 @@ public:
     return runKernel(device, build(request.program), request.launch, request.runs);
   }
 
+  Response answer(const TimeRequest &) { return ErrorResponse{"this worker cannot time"}; }
+
 private:
   /// Enough to time several variants in turn without building any twice.
   static constexpr size_t keptPrograms = 16;

@@ -62,6 +62,14 @@ std::optional<ElementType> parseElementType(std::string_view name) {
   return std::nullopt;
 }
 
+std::string typeName(ElementType type) {
+  for (const ScalarName &scalar : scalarNames)
+    if (scalar.kind == type.kind && scalar.bytes == type.scalarBytes)
+      return std::string(scalar.name) + (type.width == 1 ? "" : std::to_string(type.width));
+  throw LaunchError("OpenCL C has no such scalar of " + std::to_string(type.scalarBytes) +
+                    " bytes");
+}
+
 uint64_t floatBits(double value, unsigned scalarBytes) {
   if (scalarBytes == 2)
     return halfBits(value);

@@ -1,6 +1,6 @@
 #include "clfold/Launch/JsonValue.h"
 
-#include "clfold/Launch/KernelLaunch.h"
+#include "clfold/Launch/Bytes.h"
 
 #include <nlohmann/json.hpp>
 

@@ -159,7 +159,7 @@ Geometry readGeometry(const JsonValue &object) {
 LaunchFile parseLaunchFile(std::string_view text, const std::filesystem::path &path) {
   JsonValue root = JsonValue::parse(text, path.string());
   // The version comes first: it explains any keys that are unknown.
-  root.requireVersion(launchFileVersion);
+  root.requireVersion(1);
   root.allowKeys(
       {"version", "kernel", "options", "global_size", "local_size", "global_offset", "arguments"});
   LaunchFile file;

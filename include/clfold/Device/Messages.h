@@ -22,6 +22,7 @@ struct DeviceInfo {
   uint64_t maxBufferBytes = 0;
   uint64_t computeUnits = 0;
   uint64_t addressBits = 0;
+  uint64_t subBufferAlignment = 0; ///< In bytes. Zero if the device has no sub-buffers.
   bool hasImages = false;
   std::vector<std::string> extensions;
   std::vector<std::string> features; ///< OpenCL C 3.0 feature macros.
@@ -41,7 +42,9 @@ struct ProgramSource {
   bool operator==(const ProgramSource &) const = default;
 };
 
-struct QueryRequest {};
+struct QueryRequest {
+  std::string device; ///< If not empty, selects the device for this and all later requests.
+};
 
 struct BuildRequest {
   ProgramSource program;
@@ -56,6 +59,25 @@ struct LaunchRequest {
   uint64_t runs = 1; ///< Every run starts from the same buffer contents.
 };
 
+/// One of the programs that a TimeRequest compares.
+struct Contender {
+  ProgramSource program;
+  Geometry geometry; ///< Logical, as in a KernelLaunch.
+  /// If not empty, replaces the sizes of the `__local` arguments, in order.
+  std::vector<uint64_t> localBytes;
+
+  bool operator==(const Contender &) const = default;
+};
+
+/// Each contender runs once untimed, and then once in every round. Each round starts one contender
+/// later than the last, and every run starts from the same buffer contents.
+struct TimeRequest {
+  std::vector<Contender> contenders;
+  std::string kernel;
+  std::vector<Argument> arguments;
+  uint64_t rounds = 1;
+};
+
 struct QueryResponse {
   std::vector<DeviceInfo> devices;
   size_t selected = 0;
@@ -68,16 +90,37 @@ struct BuildResponse {
 
 struct LaunchResponse {
   Geometry geometry;                 ///< Physical: what was enqueued.
-  std::vector<uint64_t> nanoseconds; ///< The time of each run, from event profiling.
-  std::vector<Bytes> buffers;        ///< The buffer arguments after the last run, in order.
+  std::vector<uint64_t> nanoseconds; ///< The time of each run.
+  /// The data of the arguments that own memory (buffers and images) after the last run, in order.
+  std::vector<Bytes> buffers;
+  bool isWallClock = false; ///< Event profiling does not work, so the host's clock gave the times.
+};
+
+struct TimeResponse {
+  std::vector<std::vector<uint64_t>> nanoseconds; ///< By contender, then by round.
+  bool isWallClock = false;                       ///< As above, for all contenders alike.
 };
 
 struct ErrorResponse {
+  enum class Cause {
+    Rejected,     ///< The request is malformed, or does not suit the kernel's parameters.
+    BuildFailed,  ///< The message holds the log.
+    LaunchFailed, ///< The driver refused or failed to run the kernel; see `status`.
+    // The rest come from the client.
+    Crashed, ///< The worker died or broke the protocol; see `signal`.
+    TimedOut,
+    Interrupted,
+    NotStarted ///< No such program, no such device, or something that is not a worker.
+  };
+
   std::string message;
   std::string status; ///< The name of OpenCL's error code, if the driver gave one.
+  Cause cause = Cause::Rejected;
+  int signal = 0; ///< What killed the worker, if that is known.
 };
 
-using Request = std::variant<QueryRequest, BuildRequest, LaunchRequest>;
-using Response = std::variant<QueryResponse, BuildResponse, LaunchResponse, ErrorResponse>;
+using Request = std::variant<QueryRequest, BuildRequest, LaunchRequest, TimeRequest>;
+using Response =
+    std::variant<QueryResponse, BuildResponse, LaunchResponse, TimeResponse, ErrorResponse>;
 
 } // namespace clfold

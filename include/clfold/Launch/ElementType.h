@@ -1,7 +1,7 @@
 // OpenCL C's scalar and vector types, and the contents of buffers made of them.
 #pragma once
 
-#include "clfold/Launch/KernelLaunch.h"
+#include "clfold/Launch/Bytes.h"
 
 #include <optional>
 #include <string_view>
@@ -15,6 +15,8 @@ struct ElementType {
   unsigned scalarBytes = 1;
   unsigned width = 1;
 
+  bool operator==(const ElementType &) const = default;
+
   /// A vector of three takes the room of four.
   unsigned storedWidth() const { return width == 3 ? 4 : width; }
   uint64_t bytes() const { return uint64_t{scalarBytes} * storedWidth(); }
@@ -22,6 +24,9 @@ struct ElementType {
 
 /// Reads a name such as "uint" or "float4".
 std::optional<ElementType> parseElementType(std::string_view name);
+
+/// The inverse of `parseElementType`.
+std::string typeName(ElementType type);
 
 /// The bits of the half, float or double that is nearest to `value`.
 uint64_t floatBits(double value, unsigned scalarBytes);

@@ -1,24 +1,9 @@
 // One launch of one kernel, with all of its data in memory.
 #pragma once
 
-#include <cstdint>
-#include <stdexcept>
-#include <string>
-#include <vector>
+#include "clfold/Launch/Image.h"
 
 namespace clfold {
-
-/// A launch that cannot be read or run. The message is for the user, and names the cause.
-class LaunchError : public std::runtime_error {
-public:
-  using std::runtime_error::runtime_error;
-};
-
-/// Binary data as the device sees it. Numbers are little-endian.
-using Bytes = std::string;
-
-/// The most bytes in one argument: above any real one, and far from overflowing.
-inline constexpr uint64_t maxArgumentBytes = uint64_t{1} << 36;
 
 /// One number for each dimension of a launch.
 using Extents = std::vector<uint64_t>;
@@ -29,29 +14,76 @@ std::string formatExtents(const Extents &extents);
 /// The index space of a launch. All three have `work_dim` elements.
 struct Geometry {
   Extents globalSize; ///< A multiple of `localSize`.
+  /// Empty if it was not given. A worker then takes the kernel's `reqd_work_group_size`, or else
+  /// lets the driver choose. That is wrong for a folded kernel: call `withLocalSize` first.
   Extents localSize;
   Extents globalOffset;
 
   bool operator==(const Geometry &) const = default;
 
+  /// The same global size in groups of `size`, whose trailing ones may be added or left out.
+  /// Throws if it has too many dimensions or does not divide the global size.
+  Geometry withLocalSize(const Extents &size) const;
+
   /// The same number of groups at a kernel's `reqd_work_group_size`, which has three extents.
   /// Throws if that size needs more dimensions than the launch has.
+  /// Without a local size, this is `withLocalSize`.
   Geometry withGroupSize(const Extents &required) const;
 };
 
+/// The part of a buffer's data that a kernel's pointer refers to. Anything less than the whole
+/// becomes a sub-buffer, so `offset` must be a multiple of the device's `subBufferAlignment`.
+struct Window {
+  uint64_t offset = 0;
+  uint64_t bytes = 0; ///< Zero: up to the end.
+
+  auto operator<=>(const Window &) const = default;
+};
+
 struct Argument {
-  enum class Kind { Value, Buffer, Local };
+  enum class Kind {
+    Value,  ///< A scalar, vector or struct.
+    Buffer, ///< For a `__global` or `__constant` pointer.
+    Local,
+    Image,
+    Sampler,
+    Null, ///< A null `__global` or `__constant` pointer.
+    Alias ///< The memory of another argument, which is a Buffer or an Image.
+  };
 
   Kind kind = Kind::Value;
   std::string name;        ///< Optional. If given, it must be the kernel parameter's name.
-  Bytes data;              ///< A value, or what a buffer holds before the launch.
+  Bytes data;              ///< A value, or what a buffer or an image holds before the launch.
   uint64_t localBytes = 0; ///< The size of a `__local` argument.
+  /// Of a value, or of the elements of memory. Structs have none. Workers never see it.
+  std::optional<ElementType> type;
+  /// Of a Buffer, in its own data; of an Alias, in its target's data. By default a Buffer has all
+  /// of its data, and an Alias has exactly what its target has.
+  std::optional<Window> window;
+  size_t target = 0; ///< The index of the argument that an Alias refers to.
+  Image image;
+  Sampler sampler;
+
+  bool operator==(const Argument &) const = default;
+
+  /// Whether all of `data` comes back after a launch, in `LaunchResponse::buffers`.
+  bool ownsMemory() const { return kind == Kind::Buffer || kind == Kind::Image; }
 };
+
+/// Throws LaunchError for an alias without a target, a window beyond its data, or an image whose
+/// data do not match its size.
+void checkArguments(const std::vector<Argument> &arguments);
+
+/// Puts `guard` in front of a Buffer's data, and moves its window and those of its aliases to
+/// match. The guard's size must be a multiple of the device's `subBufferAlignment`.
+void prependGuard(std::vector<Argument> &arguments, size_t index, const Bytes &guard);
 
 struct KernelLaunch {
   std::string kernel;
   Geometry geometry; ///< Logical: what the original kernel is launched with.
   std::vector<Argument> arguments;
+
+  bool operator==(const KernelLaunch &) const = default;
 };
 
 } // namespace clfold

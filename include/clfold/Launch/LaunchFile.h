@@ -10,11 +10,14 @@ namespace clfold {
 
 class JsonValue;
 
-inline constexpr uint64_t launchFileVersion = 1;
+/// The newest version. Every earlier one is read too.
+inline constexpr uint64_t launchFileVersion = 2;
 
 struct LaunchFile {
   KernelLaunch launch;
   std::string options; ///< For clBuildProgram.
+  /// The kernel's source, if the file names one. Reading puts the file's folder in front.
+  std::filesystem::path source;
 };
 
 /// Reads a launch file and the data files beside it, and fills the buffers. Throws LaunchError.
@@ -22,6 +25,10 @@ LaunchFile readLaunchFile(const std::filesystem::path &path);
 
 /// The same, given the text of the file at `path`.
 LaunchFile parseLaunchFile(std::string_view text, const std::filesystem::path &path);
+
+/// Writes the file, in the oldest version that can hold it, and its data beside it as
+/// STEM.INDEX.bin. `source` is not copied: its path is written relative to the file's folder.
+void writeLaunchFile(const std::filesystem::path &path, const LaunchFile &file);
 
 /// Reads the keys "global_size", "local_size" and "global_offset" of an object.
 Geometry readGeometry(const JsonValue &object);
