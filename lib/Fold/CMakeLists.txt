@@ -10,6 +10,7 @@ clfold_library(Fold
   Initialisers.cpp
   Isolate.cpp
   Lift.cpp
+  LiftAtomics.cpp
   LiftConditionals.cpp
   LiftDeclarations.cpp
   LiftExpressions.cpp
@@ -35,5 +36,5 @@ clfold_library(Fold
   Variants.cpp
   WorkItems.cpp)
 target_link_libraries(clfoldFold PUBLIC clfoldAnalysis clfoldPopcount)
-clfold_compile_together(clfoldFold Lift.cpp LiftConditionals.cpp LiftDeclarations.cpp
-  LiftExpressions.cpp LiftGuards.cpp LiftStatements.cpp LiftTokens.cpp)
+clfold_compile_together(clfoldFold Lift.cpp LiftAtomics.cpp LiftConditionals.cpp
+  LiftDeclarations.cpp LiftExpressions.cpp LiftGuards.cpp LiftStatements.cpp LiftTokens.cpp)

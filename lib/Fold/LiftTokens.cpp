@@ -25,7 +25,8 @@ FunctionIndex::FunctionIndex(Program &program, const clang::FunctionDecl &functi
     total.isMentioned |= use.access == Access::Mention;
   }
   for (const CallExpr *call : facts.calls)
-    if (notes[offsetOf(call->getRParenLoc())].effects.has(Effect::AsksIds))
+    if (notes[offsetOf(call->getRParenLoc())].effects.has(Effect::AsksIds) ||
+        isAtomicBuiltin(builtinNameOf(*call)))
       notes[offsetOf(call->getBeginLoc())].call = call;
 
   std::vector<bool> isLiteral(notes.size());
@@ -135,6 +136,8 @@ std::optional<Code> Lifter::rewriteCall(const CallExpr &call) {
     return rewritten;
   }
 
+  if (isAtomicBuiltin(builtinNameOf(call)))
+    return rewriteAtomic(call);
   Builtin query = classifyBuiltin(builtinNameOf(call));
   if (call.getNumArgs() == 0)
     return ids.answer(query);

@@ -16,7 +16,7 @@ public:
     Effects effects;
     Access access = Access::Mention;
     const clang::VarDecl *variable = nullptr;
-    const clang::CallExpr *call = nullptr; ///< One that asks for ids and starts here.
+    const clang::CallExpr *call = nullptr; ///< One that starts here, and asks for ids or is atomic.
   };
   struct Usage {
     bool isWritten = false;
@@ -119,6 +119,9 @@ private:
   TokenRange rangeOf(const clang::Stmt &statement) const {
     return program.unit.tokensOf(statement);
   }
+
+  // LiftAtomics.cpp
+  std::optional<Code> rewriteAtomic(const clang::CallExpr &call);
 
   // LiftConditionals.cpp: conditionals that stay in rewritten code.
   bool keepConditional(uint32_t conditional);

@@ -52,7 +52,8 @@ struct Program {
   Variants variants;
   Assumptions assumptions;
   Words addedNames;
-  /// Clones by original, logical and physical size. A null original is the dimension chooser.
+  /// Clones and plain atomics by original, logical and physical size. A null original is the
+  /// dimension chooser.
   std::map<std::tuple<const clang::FunctionDecl *, Size, Size>, AddedFunction> added;
 };
 

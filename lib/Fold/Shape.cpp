@@ -55,16 +55,17 @@ private:
     return trivia;
   }
 
+  /// A sum of ints cannot wrap, so vectorisers see that neighbouring lanes have neighbouring ids.
   Code localId(unsigned d) const {
     Code item = function.items[d];
     if (mapping.physical[d] == 1)
       return item;
     if (mapping.layout == Layout::Blocked && mapping.isRagged(d))
-      return compose("get_local_id($) * $ + min(get_local_id($), (size_t)$) + $",
+      return compose("(int)get_local_id($) * $ + min((int)get_local_id($), $) + $",
                      {d, trips[d] - 1, d, busyLanes(d), item});
     if (mapping.layout == Layout::Blocked)
-      return compose("get_local_id($) * $ + $", {d, trips[d], item});
-    return compose("get_local_id($) + $ * $", {d, item, mapping.physical[d]});
+      return compose("(int)get_local_id($) * $ + $", {d, trips[d], item});
+    return compose("(int)get_local_id($) + $ * $", {d, item, mapping.physical[d]});
   }
 
   /// How many lanes have an item on the last trip.
@@ -107,8 +108,13 @@ private:
 
   /// PoCL makes barriers of sub-group operations, and of some loops whose trip count is
   /// unknown. Its build time then doubles with every copy.
+  /// Copies of many branches, as when a halo is loaded, cost more than the loop does.
   static bool isCostlyToCopy(const Stmt &itemLoop) {
-    bool isCostly = itemLoop.effects.has(Effect::SubGroup);
+    constexpr ptrdiff_t manyBranches = 4;
+    bool isCostly =
+        itemLoop.effects.has(Effect::SubGroup) || llvm::count_if(itemLoop.body, [](const Stmt &s) {
+                                                    return s.kind == Kind::If && !s.isGuard;
+                                                  }) >= manyBranches;
     forEachStmt(itemLoop, [&](const Stmt &statement) {
       isCostly |= statement.kind == Kind::Loop && !statement.isBounded && !statement.code.empty() &&
                   statement.first != noIndex;

@@ -385,7 +385,7 @@ private:
       return writeSource(piece.source, piece.text);
     }
     std::string text = piece.text;
-    if (size_t tab = text.find("\n\t"); tab != std::string::npos)
+    for (size_t tab = 0; (tab = text.find("\n\t", tab)) != std::string::npos; ++tab)
       text.replace(tab + 1, 1, style.indent);
     writeWords(text);
     previousEnd = piece.source.end;

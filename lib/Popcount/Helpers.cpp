@@ -9,13 +9,20 @@ namespace {
 using llvm::formatv;
 
 // OpenCL C 1.1 has neither the built-in nor `static`.
-constexpr const char *withBuiltin = R"(#if __OPENCL_C_VERSION__ >= 120
+constexpr const char *withBuiltin = R"({3} __OPENCL_C_VERSION__ >= 120
 static inline {0} {{ return popcount(clfold_x); }
 {1}#else
 {0} {{
 {2}}
 #endif
 )";
+
+// Intel's CPU runtime, which alone has this extension, vectorises Clang's count far better than its
+// own.
+constexpr const char *withClang =
+    R"(#if __OPENCL_C_VERSION__ >= 120 && defined(cl_intel_vec_len_hint) && defined(__clang__)
+static inline {0} {{ return __builtin_popcount{1}(clfold_x); }
+#elif)";
 
 constexpr const char *withVendors = R"(#elif defined(cl_amd_popcnt)
 #pragma OPENCL EXTENSION cl_amd_popcnt : enable
@@ -72,9 +79,10 @@ std::string definition(IntegerType type, PopcountForm form) {
   if (form == PopcountForm::Masks)
     return formatv(withoutBuiltin, signature, portableBody(type));
   if (type.lanes > 1)
-    return formatv(withBuiltin, signature, "", laneByLaneBody(type));
+    return formatv(withBuiltin, signature, "", laneByLaneBody(type), "#if");
   std::string vendors = formatv(withVendors, signature, type.width, type.width == 64 ? "l" : "r");
-  return formatv(withBuiltin, signature, vendors, portableBody(type));
+  return formatv(withBuiltin, signature, vendors, portableBody(type),
+                 formatv(withClang, signature, type.width == 64 ? "l" : "").str());
 }
 
 } // namespace
