@@ -23,6 +23,7 @@ struct LaunchOptions {
   std::chrono::milliseconds timeout = std::chrono::seconds(60);
   Tolerance tolerance;
   std::set<std::string> ignoredArguments;
+  const std::atomic<bool> *interrupted = nullptr; ///< Handed to every worker's client.
 
   /// Adds these options, those of `addFoldOptions` and the build options.
   void addTo(Options &options);

@@ -45,7 +45,8 @@ struct Signature {
   std::string kernel;
   std::vector<Parameter> parameters;
   std::optional<Size> requiredSize;
-  bool usesAtomics = false;
+  bool usesFloats = false;      ///< Two drivers may then give different results.
+  bool seesAtomicOrder = false; ///< It exchanges atomically, or uses what an atomic returns.
 
   /// As in "kernel void sum(const __global float *in, int n)".
   std::string str() const;

@@ -5,6 +5,7 @@
 #include "clfold/Fold/Fold.h"
 #include "clfold/Verify/Compare.h"
 
+#include <atomic>
 #include <chrono>
 #include <set>
 
@@ -26,17 +27,37 @@ struct Subject {
   std::vector<std::string>
       buildWords;            ///< The build options, as the user or a launch file gave them.
   std::string driverOptions; ///< For clBuildProgram, with the source's own folder.
+  std::string prelude;       ///< Directives for the options that no driver would take.
   Signature signature;
   KernelLaunch launch; ///< Logical, and without guard bytes.
   Target device;
-  std::chrono::milliseconds timeout{}; ///< For one build or launch.
+  std::chrono::milliseconds timeout{};            ///< For one build or launch.
+  const std::atomic<bool> *interrupted = nullptr; ///< As for a WorkerClient.
 
   Tolerance tolerance;
   std::set<std::string> ignoredArguments; ///< Their contents are not compared.
   std::string referenceDevice;            ///< Where the original must run; empty for anywhere.
 
   Size logicalSize() const;
-  ProgramSource program(std::string text) const { return {std::move(text), driverOptions}; }
+  ProgramSource program(const std::string &text) const { return {prelude + text, driverOptions}; }
 };
+
+/// Sets the fold's and the driver's build options from `words`, after `subject.source`.
+/// Headers are pasted if the worker `isRemote`, or if no -I could name their folder.
+void setBuildOptions(Subject &subject, std::span<const std::string> words, bool isRemote);
+
+/// Lowers the limits to the device's, and sets its macros. The build options come first.
+void fitToDevice(FoldOptions &fold, const DeviceInfo &device);
+
+/// The text of `input`, with the headers that the subject's driver cannot read. Nothing else
+/// changes, unless `counts` says so. Throws a Refusal.
+std::string standaloneText(const Subject &subject, const SourceInput &input,
+                           PopcountForm counts = PopcountForm::AsWritten);
+
+/// The kernels of the subject's source, as its device sees them. Throws a Refusal.
+std::vector<Signature> readSignatures(const Subject &subject);
+
+/// The device's name and platform, for reports.
+std::string describe(const DeviceInfo &device);
 
 } // namespace clfold

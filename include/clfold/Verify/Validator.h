@@ -17,6 +17,7 @@ struct Judgement {
     LaunchFailed,
     Crashed,
     Hung,
+    Interrupted,
   };
 
   Outcome outcome = Outcome::LaunchFailed;
@@ -40,6 +41,7 @@ struct Finding {
   enum class Verdict {
     Verified,
     WrongFold,
+    FoldOutOfBounds,
     FaultyDriver,
     Undecided, ///< The candidate fails, and no second driver can say why.
     BuildFailed,
