@@ -112,7 +112,7 @@ def agree(data: Data, actual: bytes, expected: bytes) -> bool:
         return actual == expected
     # A driver's scalar and vector math may differ in the last bits.
     wanted = array("f", expected)
-    slack = 1e-5 * max(map(abs, wanted))
+    slack = 1e-5 * max(abs(each) for each in wanted)
     pairs = zip(array("f", actual), wanted, strict=True)
     return all(math.isclose(a, b, rel_tol=1e-4, abs_tol=slack) for a, b in pairs)
 
