@@ -21,8 +21,14 @@ public:
   /// Reads "ACTION failed with STATUS", followed by `details`.
   DriverError(cl_int status, const std::string &action, const std::string &details = "")
       : LaunchError(action + " failed with " + statusName(status) + details), status(status) {}
+  DriverError(const std::string &message, cl_int status) : LaunchError(message), status(status) {}
 
   cl_int status;
+};
+
+class BuildError : public DriverError {
+public:
+  using DriverError::DriverError;
 };
 
 inline void check(cl_int status, const std::string &action) {
@@ -36,6 +42,7 @@ struct Release {
   void operator()(cl_program program) const { clReleaseProgram(program); }
   void operator()(cl_kernel kernel) const { clReleaseKernel(kernel); }
   void operator()(cl_mem memory) const { clReleaseMemObject(memory); }
+  void operator()(cl_sampler sampler) const { clReleaseSampler(sampler); }
   void operator()(cl_event event) const { clReleaseEvent(event); }
 };
 

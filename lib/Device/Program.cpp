@@ -18,7 +18,7 @@ Program::Program(const OpenDevice &device, ProgramSource source)
   cl_int status = clBuildProgram(program.get(), 1, &device.id, options.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS) {
     std::string reasons = log();
-    throw DriverError(status, "the build", reasons.empty() ? "" : "\n" + reasons);
+    throw BuildError(status, "the build", reasons.empty() ? "" : "\n" + reasons);
   }
 }
 

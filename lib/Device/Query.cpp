@@ -56,6 +56,9 @@ DeviceInfo describeDevice(cl_device_id device) {
   info.maxBufferBytes = queryValue<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   info.computeUnits = queryValue<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS);
   info.addressBits = queryValue<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS);
+  if (implements(info, "1.1"))
+    info.subBufferAlignment =
+        queryValue<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
   info.hasImages = queryValue<cl_bool>(clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT);
   info.extensions = splitNames(text(CL_DEVICE_EXTENSIONS), ' ');
   if (implements(info, "3.0"))

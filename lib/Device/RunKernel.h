@@ -10,4 +10,8 @@ namespace clfold {
 LaunchResponse runKernel(const OpenDevice &device, const Program &program,
                          const KernelLaunch &launch, uint64_t runs);
 
+/// `kernels` has one for each of the request's contenders.
+TimeResponse timeKernels(const OpenDevice &device, const std::vector<Owned<cl_kernel>> &kernels,
+                         const TimeRequest &request);
+
 } // namespace clfold

@@ -1,10 +1,13 @@
 #include "clfold/Device/Wire.h"
 #include "clfold/Device/Worker.h"
 
+#include <cerrno>
 #include <cstdio>
 #include <iostream>
+#include <thread>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 namespace clfold {
@@ -24,9 +27,20 @@ std::unique_ptr<std::FILE, CloseFile> takeStandardOutput() {
   return file;
 }
 
-bool send(std::FILE *output, const Response &response) {
+/// A client on another machine cannot kill us, and a kernel that hangs would run for ever.
+void exitWhenNobodyReads(std::FILE *output) {
+  pollfd watched{fcntl(fileno(output), F_DUPFD_CLOEXEC, STDERR_FILENO + 1), 0, 0};
+  std::thread([watched]() mutable {
+    while (poll(&watched, 1, -1) < 0 && errno == EINTR) {
+    }
+    if (watched.revents & (POLLERR | POLLHUP))
+      _exit(1);
+  }).detach();
+}
+
+bool send(std::FILE *output, const Response &response, uint64_t version) {
   std::fflush(stdout); // What a kernel printed arrives no later than its results.
-  Bytes frame = encodeResponse(response);
+  Bytes frame = encodeResponse(response, version);
   return std::fwrite(frame.data(), 1, frame.size(), output) == frame.size() &&
          std::fflush(output) == 0;
 }
@@ -43,13 +57,19 @@ Response answerFrame(Worker &worker, const Frame &frame) {
 
 bool serve(Worker &worker) {
   auto output = takeStandardOutput();
+  exitWhenNobodyReads(output.get());
+  KeptBlobs kept;
   try {
-    while (std::optional<Frame> frame = readFrame(std::cin))
-      if (!send(output.get(), answerFrame(worker, *frame)))
+    while (std::optional<Frame> frame = readFrame(std::cin, &kept)) {
+      if (!send(output.get(), answerFrame(worker, *frame), frame->version))
         return false;
+      if (frame->isKept)
+        kept = std::move(frame->blobs);
+    }
     return true;
   } catch (const LaunchError &error) {
-    send(output.get(), ErrorResponse{error.what(), ""});
+    // Every client reads version 1.
+    send(output.get(), ErrorResponse{error.what(), ""}, 1);
     return false;
   }
 }

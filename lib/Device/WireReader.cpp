@@ -1,9 +1,10 @@
-// Reads requests. WireWriter.cpp writes the responses.
+// Reads messages. WireWriter.cpp writes them.
 #include "clfold/Device/Wire.h"
-#include "clfold/Launch/LaunchFile.h"
+#include "clfold/Launch/LaunchKeys.h"
 
 #include <algorithm>
 #include <istream>
+#include <utility>
 
 namespace clfold {
 namespace {
@@ -28,70 +29,212 @@ Bytes blobAt(const Frame &frame, const JsonValue &index) {
   return frame.blobs[index.unsignedInteger()];
 }
 
-ProgramSource decodeProgram(const Frame &frame) {
-  std::optional<JsonValue> options = frame.header.find("options");
-  return {blobAt(frame, frame.header.at("source")), options ? options->string() : ""};
+Bytes takeKept(KeptBlobs *kept, const JsonValue &reference) {
+  reference.allowKeys({"kept"});
+  uint64_t index = reference.at("kept").unsignedInteger();
+  if (!kept || index >= kept->size() || (*kept)[index].empty())
+    reference.fail("no such blob was kept");
+  return std::exchange((*kept)[index], {});
+}
+
+std::vector<uint64_t> numbers(const JsonValue &array, uint64_t least = 0) {
+  std::vector<uint64_t> result;
+  for (const JsonValue &element : array.elements())
+    result.push_back(element.unsignedInteger(least));
+  return result;
+}
+
+std::vector<std::string> strings(const JsonValue &array) {
+  std::vector<std::string> result;
+  for (const JsonValue &element : array.elements())
+    result.push_back(element.string());
+  return result;
+}
+
+std::string optionalString(const JsonValue &object, const std::string &key) {
+  std::optional<JsonValue> value = object.find(key);
+  return value ? value->string() : "";
+}
+
+bool optionalFlag(const JsonValue &object, const std::string &key) {
+  std::optional<JsonValue> value = object.find(key);
+  return value && value->boolean();
+}
+
+ProgramSource decodeProgram(const Frame &frame, const JsonValue &object) {
+  return {blobAt(frame, object.at("source")), optionalString(object, "options")};
 }
 
 Argument decodeArgument(const Frame &frame, const JsonValue &object) {
+  using Kind = Argument::Kind;
   Argument argument;
-  if (std::optional<JsonValue> name = object.find("name"))
-    argument.name = name->string();
-  std::string kind = object.at("kind").oneOf({"value", "buffer", "local"});
-  if (kind == "local") {
+  argument.name = optionalString(object, "name");
+  argument.kind = readKind(object, frame.version);
+  switch (argument.kind) {
+  case Kind::Value: object.allowKeys({"name", "kind", "data"}); break;
+  case Kind::Buffer:
+    object.allowKeys({"name", "kind", "data", "offset", "size"});
+    argument.window = readWindow(object);
+    break;
+  case Kind::Local:
     object.allowKeys({"name", "kind", "size"});
-    argument.kind = Argument::Kind::Local;
     argument.localBytes = object.at("size").unsignedInteger(1, maxArgumentBytes);
-    return argument;
+    break;
+  case Kind::Image:
+    object.allowKeys({"name", "kind", "data", "type", "size", "channel_order", "channel_type"});
+    argument.image = readImage(object);
+    break;
+  case Kind::Sampler:
+    object.allowKeys({"name", "kind", "normalized", "addressing", "filter"});
+    argument.sampler = readSampler(object);
+    break;
+  case Kind::Null: object.allowKeys({"name", "kind"}); break;
+  case Kind::Alias:
+    object.allowKeys({"name", "kind", "target", "offset", "size"});
+    argument.target = object.at("target").unsignedInteger();
+    argument.window = readWindow(object);
+    break;
   }
-  object.allowKeys({"name", "kind", "data"});
-  argument.kind = kind == "value" ? Argument::Kind::Value : Argument::Kind::Buffer;
-  argument.data = blobAt(frame, object.at("data"));
-  if (argument.data.empty())
-    object.at("data").fail("the blob is empty");
+  if (argument.kind == Kind::Value || argument.ownsMemory())
+    argument.data = blobAt(frame, object.at("data"));
   return argument;
+}
+
+std::vector<Argument> decodeArguments(const Frame &frame) {
+  std::vector<Argument> arguments;
+  for (const JsonValue &object : frame.header.at("arguments").elements())
+    arguments.push_back(decodeArgument(frame, object));
+  frame.header.locating([&] { checkArguments(arguments); });
+  return arguments;
 }
 
 LaunchRequest decodeLaunch(const Frame &frame) {
   const JsonValue &header = frame.header;
-  header.allowKeys({"version", "blobs", "request", "source", "options", "kernel", "global_size",
-                    "local_size", "global_offset", "arguments", "runs"});
-  LaunchRequest request;
-  request.program = decodeProgram(frame);
-  request.launch.kernel = header.at("kernel").string();
-  request.launch.geometry = readGeometry(header);
-  for (const JsonValue &argument : header.at("arguments").elements())
-    request.launch.arguments.push_back(decodeArgument(frame, argument));
+  header.allowKeys({"version", "blobs", "keep", "request", "source", "options", "kernel",
+                    "global_size", "local_size", "global_offset", "arguments", "runs"});
+  LaunchRequest request{
+      decodeProgram(frame, header),
+      {header.at("kernel").string(), readGeometry(header), decodeArguments(frame)}};
   if (std::optional<JsonValue> runs = header.find("runs"))
     request.runs = runs->unsignedInteger(1, maxRuns);
   return request;
 }
 
+TimeRequest decodeTime(const Frame &frame) {
+  const JsonValue &header = frame.header;
+  header.allowKeys(
+      {"version", "blobs", "keep", "request", "contenders", "kernel", "arguments", "rounds"});
+  TimeRequest request{{},
+                      header.at("kernel").string(),
+                      decodeArguments(frame),
+                      header.at("rounds").unsignedInteger(1, maxRuns)};
+  for (const JsonValue &object : header.at("contenders").elements()) {
+    object.allowKeys(
+        {"source", "options", "global_size", "local_size", "global_offset", "local_bytes"});
+    std::optional<JsonValue> localBytes = object.find("local_bytes");
+    request.contenders.push_back({decodeProgram(frame, object), readGeometry(object),
+                                  localBytes ? numbers(*localBytes, 1) : std::vector<uint64_t>()});
+  }
+  return request;
+}
+
+DeviceInfo decodeDevice(const JsonValue &object) {
+  DeviceInfo device;
+  device.name = object.at("name").string();
+  device.type = object.at("type").string();
+  device.platform = object.at("platform").string();
+  device.platformVersion = object.at("platform_version").string();
+  device.version = object.at("device_version").string();
+  device.languageVersion = object.at("language_version").string();
+  device.driverVersion = object.at("driver_version").string();
+  device.maxWorkGroupSize = object.at("max_work_group_size").unsignedInteger();
+  device.maxWorkItemSizes = numbers(object.at("max_work_item_sizes"));
+  device.localMemoryBytes = object.at("local_memory_bytes").unsignedInteger();
+  device.maxBufferBytes = object.at("max_buffer_bytes").unsignedInteger();
+  device.computeUnits = object.at("compute_units").unsignedInteger();
+  device.addressBits = object.at("address_bits").unsignedInteger();
+  device.subBufferAlignment = object.at("sub_buffer_alignment").unsignedInteger();
+  device.hasImages = object.at("images").boolean();
+  device.extensions = strings(object.at("extensions"));
+  device.features = strings(object.at("features"));
+  return device;
+}
+
+QueryResponse decodeDevices(const JsonValue &header) {
+  QueryResponse response;
+  for (const JsonValue &device : header.at("devices").elements())
+    response.devices.push_back(decodeDevice(device));
+  response.selected = header.at("selected").unsignedInteger();
+  if (response.selected >= response.devices.size())
+    header.at("selected").fail("there is no such device");
+  return response;
+}
+
+BuildResponse decodeKernels(const JsonValue &header) {
+  BuildResponse response{header.at("log").string(), {}};
+  for (const JsonValue &kernel : header.at("kernels").elements()) {
+    JsonValue required = kernel.at("required_size");
+    response.kernels.push_back(
+        {kernel.at("name").string(),
+         required.isArray() ? std::optional(numbers(required)) : std::nullopt,
+         kernel.at("max_work_group_size").unsignedInteger(),
+         kernel.at("local_memory_bytes").unsignedInteger()});
+  }
+  return response;
+}
+
 } // namespace
 
-std::optional<Frame> readFrame(std::istream &input) {
+std::optional<Frame> readFrame(std::istream &input, KeptBlobs *kept, const std::string &origin) {
   std::string line;
   if (!std::getline(input, line))
     return std::nullopt;
-  Frame frame{JsonValue::parse(line, "request"), {}};
-  frame.header.requireVersion(wireVersion);
-  if (std::optional<JsonValue> sizes = frame.header.find("blobs"))
-    for (const JsonValue &size : sizes->elements())
-      frame.blobs.push_back(readBlob(input, size));
+  Frame frame{JsonValue::parse(line, origin), {}};
+  frame.version = frame.header.requireVersion(wireVersion);
+  frame.isKept = optionalFlag(frame.header, "keep");
+  if (std::optional<JsonValue> blobs = frame.header.find("blobs"))
+    for (const JsonValue &blob : blobs->elements())
+      frame.blobs.push_back(frame.isKept && blob.isObject() ? takeKept(kept, blob)
+                                                            : readBlob(input, blob));
   return frame;
 }
 
 Request decodeRequest(const Frame &frame) {
-  std::string kind = frame.header.at("request").oneOf({"query", "build", "launch"});
+  const JsonValue &header = frame.header;
+  std::string kind = header.at("request").oneOf({"query", "build", "launch", "time"});
   if (kind == "query") {
-    frame.header.allowKeys({"version", "blobs", "request"});
-    return QueryRequest{};
+    header.allowKeys({"version", "blobs", "request", "device"});
+    return QueryRequest{optionalString(header, "device")};
   }
   if (kind == "build") {
-    frame.header.allowKeys({"version", "blobs", "request", "source", "options"});
-    return BuildRequest{decodeProgram(frame)};
+    header.allowKeys({"version", "blobs", "request", "source", "options"});
+    return BuildRequest{decodeProgram(frame, header)};
   }
+  if (kind == "time")
+    return decodeTime(frame);
   return decodeLaunch(frame);
+}
+
+Response decodeResponse(Frame frame) {
+  const JsonValue &header = frame.header;
+  std::string kind = header.at("response").oneOf({"query", "build", "launch", "time", "error"});
+  if (kind == "query")
+    return decodeDevices(header);
+  if (kind == "build")
+    return decodeKernels(header);
+  if (kind == "launch")
+    return LaunchResponse{readGeometry(header), numbers(header.at("nanoseconds")),
+                          std::move(frame.blobs), optionalFlag(header, "wall_clock")};
+  if (kind == "time") {
+    TimeResponse response{{}, optionalFlag(header, "wall_clock")};
+    for (const JsonValue &times : header.at("nanoseconds").elements())
+      response.nanoseconds.push_back(numbers(times));
+    return response;
+  }
+  // An older worker refuses our version in its own, which has no cause.
+  std::optional<JsonValue> cause = header.find("cause");
+  return ErrorResponse{header.at("message").string(), header.at("status").string(),
+                       static_cast<ErrorResponse::Cause>(cause ? cause->indexIn(wireCauses) : 0)};
 }
 
 } // namespace clfold

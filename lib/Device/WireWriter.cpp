@@ -1,25 +1,91 @@
-// Writes responses. WireReader.cpp reads the requests.
+// Writes messages. WireReader.cpp reads them.
 #include "clfold/Device/Wire.h"
 
+#include "clfold/Launch/LaunchKeys.h"
+
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
 
 namespace clfold {
 namespace {
 
 using Json = nlohmann::json;
 
-Bytes encodeFrame(Json header, const std::vector<Bytes> &blobs = {}) {
-  header["version"] = wireVersion;
-  for (const Bytes &blob : blobs)
-    header["blobs"].push_back(blob.size());
-  // A build log quotes the user's source, which need not be UTF-8.
-  Bytes frame = header.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-  for (const Bytes &blob : blobs)
-    frame += blob;
-  return frame;
+/// Points into the request that is being encoded.
+using Blobs = std::vector<const Bytes *>;
+
+size_t addBlob(Blobs &blobs, const Bytes &data) {
+  blobs.push_back(&data);
+  return blobs.size() - 1;
 }
 
-Bytes encode(const QueryResponse &response) {
+Json programKeys(const ProgramSource &program, Blobs &blobs) {
+  return {{"source", addBlob(blobs, program.text)}, {"options", program.options}};
+}
+
+Json encode(const std::vector<Argument> &arguments, Blobs &blobs) {
+  Json list = Json::array();
+  for (const Argument &argument : arguments) {
+    Json keys = argumentKeys(argument);
+    if (argument.kind == Argument::Kind::Local)
+      keys["size"] = argument.localBytes;
+    if (argument.kind == Argument::Kind::Value || argument.ownsMemory())
+      keys["data"] = addBlob(blobs, argument.data);
+    list.push_back(std::move(keys));
+  }
+  return list;
+}
+
+Json encode(const QueryRequest &request, Blobs &) {
+  return {{"request", "query"}, {"device", request.device}};
+}
+
+Json encode(const BuildRequest &request, Blobs &blobs) {
+  Json header = programKeys(request.program, blobs);
+  header["request"] = "build";
+  return header;
+}
+
+Json encode(const LaunchRequest &request, Blobs &blobs) {
+  Json header = programKeys(request.program, blobs);
+  header.update(geometryKeys(request.launch.geometry));
+  header.update({{"request", "launch"},
+                 {"kernel", request.launch.kernel},
+                 {"arguments", encode(request.launch.arguments, blobs)},
+                 {"runs", request.runs}});
+  return header;
+}
+
+Json encode(const TimeRequest &request, Blobs &blobs) {
+  Json contenders = Json::array();
+  for (const Contender &contender : request.contenders) {
+    Json keys = programKeys(contender.program, blobs);
+    keys.update(geometryKeys(contender.geometry));
+    keys["local_bytes"] = contender.localBytes;
+    contenders.push_back(std::move(keys));
+  }
+  return {{"request", "time"},
+          {"contenders", contenders},
+          {"kernel", request.kernel},
+          {"arguments", encode(request.arguments, blobs)},
+          {"rounds", request.rounds}};
+}
+
+/// For each blob, where it is in `kept`, if it is there. No place is used twice.
+std::vector<std::optional<size_t>> findKept(const Blobs &blobs, const KeptBlobs &kept) {
+  std::vector<std::optional<size_t>> places;
+  for (const Bytes *blob : blobs) {
+    std::optional<size_t> place;
+    for (size_t index = 0; index < kept.size() && !place && !blob->empty(); ++index)
+      if (kept[index] == *blob && std::ranges::count(places, std::optional(index)) == 0)
+        place = index;
+    places.push_back(place);
+  }
+  return places;
+}
+
+Json encode(const QueryResponse &response) {
   Json devices = Json::array();
   for (const DeviceInfo &device : response.devices)
     devices.push_back({{"name", device.name},
@@ -35,44 +101,89 @@ Bytes encode(const QueryResponse &response) {
                        {"max_buffer_bytes", device.maxBufferBytes},
                        {"compute_units", device.computeUnits},
                        {"address_bits", device.addressBits},
+                       {"sub_buffer_alignment", device.subBufferAlignment},
                        {"images", device.hasImages},
                        {"extensions", device.extensions},
                        {"features", device.features}});
-  return encodeFrame(
-      {{"response", "query"}, {"devices", devices}, {"selected", response.selected}});
+  return {{"response", "query"}, {"devices", devices}, {"selected", response.selected}};
 }
 
-Bytes encode(const BuildResponse &response) {
+Json encode(const BuildResponse &response) {
   Json kernels = Json::array();
   for (const KernelInfo &kernel : response.kernels)
     kernels.push_back({{"name", kernel.name},
                        {"required_size", kernel.requiredSize ? Json(*kernel.requiredSize) : Json()},
                        {"max_work_group_size", kernel.maxWorkGroupSize},
                        {"local_memory_bytes", kernel.localMemoryBytes}});
-  return encodeFrame({{"response", "build"}, {"log", response.log}, {"kernels", kernels}});
+  return {{"response", "build"}, {"log", response.log}, {"kernels", kernels}};
 }
 
-Bytes encode(const LaunchResponse &response) {
-  return encodeFrame({{"response", "launch"},
-                      {"global_size", response.geometry.globalSize},
-                      {"local_size", response.geometry.localSize},
-                      {"nanoseconds", response.nanoseconds}},
-                     response.buffers);
+Json encode(const LaunchResponse &response) {
+  Json header = geometryKeys(response.geometry);
+  header.update({{"response", "launch"},
+                 {"nanoseconds", response.nanoseconds},
+                 {"wall_clock", response.isWallClock}});
+  for (const Bytes &buffer : response.buffers)
+    header["blobs"].push_back(buffer.size());
+  return header;
 }
 
-Bytes encode(const TimeResponse &response) {
-  return encodeFrame({{"response", "time"}, {"nanoseconds", response.nanoseconds}});
+Json encode(const TimeResponse &response) {
+  return {{"response", "time"},
+          {"nanoseconds", response.nanoseconds},
+          {"wall_clock", response.isWallClock}};
 }
 
-Bytes encode(const ErrorResponse &response) {
-  return encodeFrame(
-      {{"response", "error"}, {"message", response.message}, {"status", response.status}});
+Json encode(const ErrorResponse &response) {
+  return {{"response", "error"},
+          {"message", response.message},
+          {"status", response.status},
+          {"cause", wireCauses.at(static_cast<size_t>(response.cause))}};
 }
 
 } // namespace
 
-Bytes encodeResponse(const Response &response) {
-  return std::visit([](const auto &alternative) { return encode(alternative); }, response);
+Bytes encodeRequest(const Request &request, KeptBlobs *kept) {
+  Blobs blobs;
+  Json header = std::visit([&](const auto &kind) { return encode(kind, blobs); }, request);
+  header["version"] = wireVersion;
+  bool keeps = kept && header.contains("arguments");
+  std::vector<std::optional<size_t>> places(blobs.size());
+  if (keeps) {
+    header["keep"] = true;
+    places = findKept(blobs, *kept);
+  }
+  for (size_t index = 0; index < blobs.size(); ++index) {
+    std::optional<size_t> place = places[index];
+    header["blobs"].push_back(place ? Json{{"kept", *place}} : Json(blobs[index]->size()));
+  }
+
+  Bytes frame = dumpExactly(header) + '\n';
+  KeptBlobs next;
+  for (size_t index = 0; index < blobs.size(); ++index) {
+    std::optional<size_t> place = places[index];
+    if (!place)
+      frame += *blobs[index];
+    if (keeps)
+      next.push_back(place ? std::move((*kept)[*place]) : Bytes(*blobs[index]));
+  }
+  if (keeps)
+    *kept = std::move(next);
+  return frame;
+}
+
+Bytes encodeResponse(const Response &response, uint64_t version) {
+  Json header = std::visit([](const auto &kind) { return encode(kind); }, response);
+  header["version"] = version;
+  if (version == 1)
+    for (const char *newer : {"cause", "wall_clock"})
+      header.erase(newer);
+  // A build log quotes the user's source, which need not be UTF-8.
+  Bytes frame = header.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  if (const auto *launch = std::get_if<LaunchResponse>(&response))
+    for (const Bytes &buffer : launch->buffers)
+      frame += buffer;
+  return frame;
 }
 
 } // namespace clfold

@@ -35,11 +35,20 @@ public:
     return runKernel(device, build(request.program), request.launch, request.runs);
   }
 
-  Response answer(const TimeRequest &) { return ErrorResponse{"this worker cannot time"}; }
+  Response answer(const TimeRequest &request) {
+    // A kernel keeps its program alive, however many there are.
+    std::vector<Owned<cl_kernel>> kernels;
+    kernels.reserve(request.contenders.size());
+    for (const Contender &contender : request.contenders)
+      kernels.push_back(build(contender.program).createKernel(request.kernel));
+    if (kernels.empty())
+      return TimeResponse{};
+    return timeKernels(device, kernels, request);
+  }
 
 private:
   /// Enough to time several variants in turn without building any twice.
-  static constexpr size_t keptPrograms = 16;
+  static constexpr size_t keptPrograms = 64;
 
   /// Waits for the first build, so that a query works even if the device is busy or broken.
   void open() {
@@ -73,12 +82,22 @@ Worker::Worker(std::string selector) : selector(std::move(selector)) {}
 Worker::~Worker() = default;
 
 Response Worker::answer(const Request &request) {
+  using Cause = ErrorResponse::Cause;
   try {
+    if (const auto *query = std::get_if<QueryRequest>(&request);
+        query && !query->device.empty() && query->device != selector) {
+      connection = std::make_unique<Connection>(query->device);
+      selector = query->device;
+    }
     if (!connection)
       connection = std::make_unique<Connection>(selector);
     return std::visit([&](const auto &kind) { return connection->answer(kind); }, request);
+  } catch (const BuildError &error) {
+    return ErrorResponse{error.what(), statusName(error.status), Cause::BuildFailed};
   } catch (const DriverError &error) {
-    return ErrorResponse{error.what(), statusName(error.status)};
+    bool isMismatch = error.status == CL_INVALID_KERNEL_NAME || error.status == CL_INVALID_ARG_SIZE;
+    return ErrorResponse{error.what(), statusName(error.status),
+                         isMismatch ? Cause::Rejected : Cause::LaunchFailed};
   } catch (const LaunchError &error) {
     return ErrorResponse{error.what(), ""};
   }

@@ -1,7 +1,5 @@
 #include "clfold/Launch/JsonValue.h"
 
-#include "clfold/Launch/Bytes.h"
-
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -9,7 +7,7 @@
 namespace clfold {
 namespace {
 
-std::string listWords(std::initializer_list<std::string_view> words) {
+std::string listWords(std::span<const std::string_view> words) {
   std::string text;
   for (std::string_view word : words)
     text.append(text.empty() ? "\"" : ", \"").append(word).append("\"");
@@ -50,10 +48,12 @@ void JsonValue::allowKeys(std::initializer_list<std::string_view> keys) const {
       fail("unknown key \"" + member.key() + "\"; the keys here are " + listWords(keys));
 }
 
-void JsonValue::requireVersion(uint64_t supported) const {
-  if (uint64_t version = at("version").unsignedInteger(); version != supported)
-    fail("unknown version " + std::to_string(version) + "; this program reads version " +
-         std::to_string(supported));
+uint64_t JsonValue::requireVersion(uint64_t newest) const {
+  uint64_t version = at("version").unsignedInteger();
+  if (version < 1 || version > newest)
+    fail("unknown version " + std::to_string(version) + "; this program reads version" +
+         (newest == 1 ? " " : "s 1 to ") + std::to_string(newest));
+  return version;
 }
 
 std::optional<JsonValue> JsonValue::find(const std::string &key) const {
@@ -73,6 +73,10 @@ JsonValue JsonValue::at(const std::string &key) const {
 
 bool JsonValue::isArray() const { return node->is_array(); }
 
+bool JsonValue::isObject() const { return node->is_object(); }
+
+bool JsonValue::isString() const { return node->is_string(); }
+
 std::vector<JsonValue> JsonValue::elements() const {
   if (!isArray())
     failExpecting("an array");
@@ -89,9 +93,20 @@ std::string JsonValue::string() const {
 }
 
 std::string JsonValue::oneOf(std::initializer_list<std::string_view> choices) const {
-  if (!node->is_string() || !contains(choices, string()))
+  return std::string(choices.begin()[indexIn(choices)]);
+}
+
+size_t JsonValue::indexIn(std::span<const std::string_view> choices) const {
+  auto choice = isString() ? std::ranges::find(choices, string()) : choices.end();
+  if (choice == choices.end())
     failExpecting("one of " + listWords(choices));
-  return string();
+  return choice - choices.begin();
+}
+
+bool JsonValue::boolean() const {
+  if (!node->is_boolean())
+    failExpecting("true or false");
+  return node->get<bool>();
 }
 
 uint64_t JsonValue::unsignedInteger(uint64_t least, uint64_t most) const {

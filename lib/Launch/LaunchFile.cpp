@@ -1,7 +1,7 @@
 #include "clfold/Launch/LaunchFile.h"
 
 #include "clfold/Launch/DataFile.h"
-#include "clfold/Launch/JsonValue.h"
+#include "clfold/Launch/LaunchKeys.h"
 
 #include <algorithm>
 #include <cctype>
@@ -11,14 +11,7 @@
 namespace clfold {
 namespace {
 
-Extents readExtents(const JsonValue &array, uint64_t least) {
-  Extents extents;
-  for (const JsonValue &element : array.elements())
-    extents.push_back(element.unsignedInteger(least));
-  if (extents.empty() || extents.size() > 3)
-    array.fail("expected one, two or three numbers");
-  return extents;
-}
+using Kind = Argument::Kind;
 
 ElementType readType(const JsonValue &argument) {
   JsonValue name = argument.at("type");
@@ -57,13 +50,7 @@ Bytes readHex(const JsonValue &text) {
   return data;
 }
 
-Bytes readValue(const JsonValue &argument) {
-  if (std::optional<JsonValue> bytes = argument.find("bytes")) {
-    argument.allowKeys({"name", "kind", "bytes"});
-    return readHex(*bytes);
-  }
-  argument.allowKeys({"name", "kind", "type", "value"});
-  ElementType type = readType(argument);
+Bytes readNumbers(const JsonValue &argument, ElementType type) {
   JsonValue value = argument.at("value");
   // As in OpenCL C, one number stands for every component of a vector.
   std::vector<JsonValue> components =
@@ -78,35 +65,6 @@ Bytes readValue(const JsonValue &argument) {
   return data;
 }
 
-Bytes readBufferFile(const JsonValue &argument, const std::filesystem::path &folder) {
-  argument.allowKeys({"name", "kind", "type", "fill", "count", "path"});
-  ElementType type = readType(argument);
-  Bytes data = readElements(folder / argument.at("path").string(), type);
-  uint64_t count = data.size() / type.bytes();
-  if (argument.find("count") && readCount(argument, type) != count)
-    argument.at("count").fail("the file holds " + std::to_string(count) + " elements");
-  return data;
-}
-
-Bytes readBuffer(const JsonValue &argument, uint64_t defaultSeed,
-                 const std::filesystem::path &folder) {
-  std::string fill = argument.at("fill").oneOf({"random", "zeros", "iota", "file"});
-  if (fill == "file")
-    return readBufferFile(argument, folder);
-  if (fill == "random")
-    argument.allowKeys({"name", "kind", "type", "fill", "count", "seed"});
-  else
-    argument.allowKeys({"name", "kind", "type", "fill", "count"});
-  ElementType type = readType(argument);
-  uint64_t count = readCount(argument, type);
-  if (fill == "zeros")
-    return Bytes(count * type.bytes(), '\0');
-  if (fill == "iota")
-    return iotaElements(type, count);
-  std::optional<JsonValue> seed = argument.find("seed");
-  return randomElements(type, count, seed ? seed->unsignedInteger() : defaultSeed);
-}
-
 /// Names become the names of output files, so only a parameter's name will do.
 std::string readName(const JsonValue &value) {
   std::string name = value.string();
@@ -119,60 +77,156 @@ std::string readName(const JsonValue &value) {
   return name;
 }
 
-Argument readArgument(const JsonValue &object, size_t index, const std::filesystem::path &folder) {
+/// Refuses what version 2 added, so that a file of version 1 opens in every release.
+void requireVersion1(const JsonValue &root) {
+  root.allowKeys(
+      {"version", "kernel", "options", "global_size", "local_size", "global_offset", "arguments"});
+  root.at("local_size");
+  for (const JsonValue &argument : root.at("arguments").elements()) {
+    Kind kind = readKind(argument, 1);
+    if (kind == Kind::Value && argument.find("bytes")) {
+      argument.allowKeys({"name", "kind", "bytes"});
+      continue;
+    }
+    if (kind == Kind::Value)
+      argument.allowKeys({"name", "kind", "type", "value"});
+    if (kind == Kind::Buffer)
+      argument.allowKeys({"name", "kind", "type", "fill", "count", "seed", "path"});
+    argument.at("type");
+  }
+}
+
+void readValue(const JsonValue &object, const std::filesystem::path &folder, Argument &argument) {
+  if (std::optional<JsonValue> bytes = object.find("bytes")) {
+    object.allowKeys({"name", "kind", "type", "bytes"});
+    argument.data = readHex(*bytes);
+  } else if (std::optional<JsonValue> path = object.find("path")) {
+    object.allowKeys({"name", "kind", "type", "path"});
+    argument.data = readElements(folder / path->string(), argument.type.value_or(ElementType{}));
+  } else {
+    object.allowKeys({"name", "kind", "type", "value"});
+    argument.data = readNumbers(object, readType(object));
+  }
+  if (argument.type && argument.type->bytes() != argument.data.size())
+    object.fail("the type has " + std::to_string(argument.type->bytes()) +
+                " bytes, but the value has " + std::to_string(argument.data.size()));
+}
+
+/// What a buffer or an image holds. Only data that are given need no `count`.
+Bytes readContents(const JsonValue &object, ElementType type, std::optional<uint64_t> count,
+                   uint64_t defaultSeed, const std::filesystem::path &folder) {
+  std::string fill = object.at("fill").oneOf({"random", "zeros", "iota", "file", "bytes"});
+  for (auto [key, user] : {std::pair{"seed", "random"}, {"path", "file"}, {"bytes", "bytes"}})
+    if (fill != user && object.find(key))
+      object.fail(std::string("unknown key \"") + key + "\" for the fill \"" + fill + "\"");
+  if (fill == "file" || fill == "bytes") {
+    JsonValue given = object.at(fill == "file" ? "path" : "bytes");
+    Bytes data = fill == "file" ? readElements(folder / given.string(), type) : readHex(given);
+    if (data.size() % type.bytes() != 0)
+      given.fail("expected whole elements of " + std::to_string(type.bytes()) + " bytes");
+    if (uint64_t found = data.size() / type.bytes(); count && found != *count)
+      given.fail("this holds " + std::to_string(found) + " elements, not " +
+                 std::to_string(*count));
+    return data;
+  }
+  uint64_t elements = count ? *count : readCount(object, type);
+  if (fill == "zeros")
+    return Bytes(elements * type.bytes(), '\0');
+  if (fill == "iota")
+    return iotaElements(type, elements);
+  std::optional<JsonValue> seed = object.find("seed");
+  return randomElements(type, elements, seed ? seed->unsignedInteger() : defaultSeed);
+}
+
+size_t readTarget(const JsonValue &target, const std::vector<JsonValue> &objects) {
+  if (!target.isString())
+    return target.unsignedInteger(0, objects.size() - 1);
+  for (size_t index = 0; index < objects.size(); ++index)
+    if (auto name = objects[index].find("name"); name && name->string() == target.string())
+      return index;
+  target.fail("no argument is named \"" + target.string() + "\"");
+}
+
+Argument readArgument(const std::vector<JsonValue> &objects, size_t index,
+                      const std::filesystem::path &folder) {
+  const JsonValue &object = objects[index];
   Argument argument;
   if (std::optional<JsonValue> name = object.find("name"))
     argument.name = readName(*name);
-  std::string kind = object.at("kind").oneOf({"value", "buffer", "local"});
-  if (kind == "value") {
-    argument.data = readValue(object);
-  } else if (kind == "buffer") {
-    argument.kind = Argument::Kind::Buffer;
-    argument.data = readBuffer(object, index, folder);
-  } else {
+  argument.kind = readKind(object, launchFileVersion);
+  if (argument.kind != Kind::Image && object.find("type"))
+    argument.type = readType(object);
+  ElementType type = argument.type.value_or(ElementType{}); // Without a type, count bytes.
+  switch (argument.kind) {
+  case Kind::Value: readValue(object, folder, argument); break;
+  case Kind::Buffer:
+    object.allowKeys(
+        {"name", "kind", "type", "fill", "count", "seed", "path", "bytes", "offset", "size"});
+    argument.data = readContents(
+        object, type, object.find("count") ? std::optional(readCount(object, type)) : std::nullopt,
+        index, folder);
+    argument.window = readWindow(object);
+    break;
+  case Kind::Local:
     object.allowKeys({"name", "kind", "type", "count"});
-    ElementType type = readType(object);
-    argument.kind = Argument::Kind::Local;
     argument.localBytes = readCount(object, type) * type.bytes();
+    break;
+  case Kind::Image:
+    object.allowKeys({"name", "kind", "type", "size", "channel_order", "channel_type", "fill",
+                      "seed", "path", "bytes"});
+    argument.image = readImage(object);
+    argument.type = type = argument.image.pixelType();
+    argument.data =
+        readContents(object, type, argument.image.bytes() / type.bytes(), index, folder);
+    break;
+  case Kind::Sampler:
+    object.allowKeys({"name", "kind", "normalized", "addressing", "filter"});
+    argument.sampler = readSampler(object);
+    break;
+  case Kind::Null: object.allowKeys({"name", "kind", "type"}); break;
+  case Kind::Alias:
+    object.allowKeys({"name", "kind", "type", "target", "offset", "size"});
+    argument.target = readTarget(object.at("target"), objects);
+    argument.window = readWindow(object);
+    break;
   }
   return argument;
 }
 
-} // namespace
-
-Geometry readGeometry(const JsonValue &object) {
-  Geometry geometry;
-  geometry.globalSize = readExtents(object.at("global_size"), 1);
-  geometry.localSize = readExtents(object.at("local_size"), 1);
-  size_t dimensions = geometry.globalSize.size();
-  std::optional<JsonValue> offset = object.find("global_offset");
-  geometry.globalOffset = offset ? readExtents(*offset, 0) : Extents(dimensions, 0);
-  if (geometry.localSize.size() != dimensions || geometry.globalOffset.size() != dimensions)
-    object.fail("global_size, local_size and global_offset differ in their number of dimensions");
-  for (size_t dimension = 0; dimension < dimensions; ++dimension)
-    if (geometry.globalSize[dimension] % geometry.localSize[dimension] != 0)
-      object.fail("the global size " + formatExtents(geometry.globalSize) +
-                  " is not a multiple of the local size " + formatExtents(geometry.localSize));
-  return geometry;
+LaunchFile readDocument(const JsonValue &root, const std::filesystem::path &folder) {
+  root.allowKeys({"version", "kernel", "source", "options", "global_size", "local_size",
+                  "global_offset", "arguments"});
+  LaunchFile file;
+  if (std::optional<JsonValue> options = root.find("options"))
+    file.options = options->string();
+  if (std::optional<JsonValue> source = root.find("source"))
+    file.source = folder / source->string();
+  file.launch.kernel = root.at("kernel").string();
+  file.launch.geometry = readGeometry(root);
+  std::set<std::string> names;
+  std::vector<JsonValue> objects = root.at("arguments").elements();
+  for (size_t index = 0; index < objects.size(); ++index) {
+    Argument argument = readArgument(objects, index, folder);
+    if (!argument.name.empty() && !names.insert(argument.name).second)
+      objects[index].fail("another argument is named \"" + argument.name + "\" too");
+    file.launch.arguments.push_back(std::move(argument));
+  }
+  root.locating([&] { checkArguments(file.launch.arguments); });
+  return file;
 }
+
+} // namespace
 
 LaunchFile parseLaunchFile(std::string_view text, const std::filesystem::path &path) {
   JsonValue root = JsonValue::parse(text, path.string());
   // The version comes first: it explains any keys that are unknown.
-  root.requireVersion(1);
-  root.allowKeys(
-      {"version", "kernel", "options", "global_size", "local_size", "global_offset", "arguments"});
-  LaunchFile file;
-  if (std::optional<JsonValue> options = root.find("options"))
-    file.options = options->string();
-  file.launch.kernel = root.at("kernel").string();
-  file.launch.geometry = readGeometry(root);
-  std::set<std::string> names;
-  for (const JsonValue &object : root.at("arguments").elements()) {
-    Argument argument = readArgument(object, file.launch.arguments.size(), path.parent_path());
-    if (!argument.name.empty() && !names.insert(argument.name).second)
-      object.fail("another argument is named \"" + argument.name + "\" too");
-    file.launch.arguments.push_back(std::move(argument));
+  uint64_t version = root.requireVersion(launchFileVersion);
+  LaunchFile file = readDocument(root, path.parent_path());
+  try {
+    if (version == 1)
+      requireVersion1(root);
+  } catch (const LaunchError &error) {
+    throw LaunchError(std::string(error.what()) + "; this file needs \"version\": 2");
   }
   return file;
 }

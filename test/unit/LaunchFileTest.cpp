@@ -47,7 +47,7 @@ TEST(LaunchFile, NamesWhatIsWrongWithTheFile) {
       {"{\n\"version\" 1}", "l.json: not valid JSON: parse error at line 2"},
       {"[]", "expected an object, but found an array"},
       {"{}", "the key \"version\" is missing"},
-      {R"({"version":2, "new":0})", "unknown version 2; this program reads version 1"},
+      {R"({"version":3, "new":0})", "unknown version 3; this program reads versions 1 to 2"},
       {R"({"version":1, "kernal":"k"})", "unknown key \"kernal\""},
       {start + R"("global_size":[9], "local_size":[4]})", "9 is not a multiple of the local size"},
       {start + R"("global_size":[8,1], "local_size":[4]})", "number of dimensions"},
@@ -81,7 +81,7 @@ TEST(LaunchFile, RoundsHalvesToNearestEven) {
 
 TEST(LaunchFile, NamesWhatIsWrongWithAnArgument) {
   std::pair<std::string, std::string> cases[] = {
-      {R"({"kind":"image"})", "arguments[0].kind: expected one of"},
+      {R"({"kind":"pipe"})", "arguments[0].kind: expected one of"},
       {R"({"kind":"value", "type":"int5", "value":1})", "\"int5\" is not a scalar or vector"},
       {R"({"kind":"value", "type":"char", "value":128})", "from -128 to 127, but found 128"},
       {R"({"kind":"value", "type":"long", "value":9223372036854775808})", "expected an integer"},

@@ -54,14 +54,14 @@ TEST(Wire, NamesWhatIsWrongWithARequest) {
 }
 
 TEST(Wire, EncodesALaunchWithItsBuffers) {
-  EXPECT_EQ(encodeResponse(LaunchResponse{{{8}, {4}, {0}}, {70, 60}, {"a\n", "b"}}),
+  EXPECT_EQ(encodeResponse(LaunchResponse{{{8}, {4}, {0}}, {70, 60}, {"a\n", "b"}}, 1),
             R"({"blobs":[2,1],"global_size":[8],"local_size":[4],"nanoseconds":[70,60],)"
             R"("response":"launch","version":1})"
             "\na\nb");
 }
 
 TEST(Wire, KeepsAnyErrorOnOneLineOfUtf8) {
-  EXPECT_EQ(encodeResponse(ErrorResponse{"caf\xe9\n", "CL_INVALID_VALUE"}),
+  EXPECT_EQ(encodeResponse(ErrorResponse{"caf\xe9\n", "CL_INVALID_VALUE"}, 1),
             "{\"message\":\"caf\xef\xbf\xbd\\n\",\"response\":\"error\","
             "\"status\":\"CL_INVALID_VALUE\",\"version\":1}\n");
 }

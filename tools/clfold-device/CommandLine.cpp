@@ -12,7 +12,7 @@ const std::string_view deviceHelp = R"(clfold-device builds and runs OpenCL kern
 Usage:
   clfold-device query                 list the devices and their limits
   clfold-device build FILE            build a source and list its kernels
-  clfold-device launch LAUNCH.json --source FILE
+  clfold-device launch LAUNCH.json [--source FILE]
                                       run a kernel as the launch file says, and time it
   clfold-device serve                 answer another program on standard input and output
 
@@ -20,8 +20,10 @@ Options:
   --device DEVICE   an index from 'query', a type (gpu, cpu, accelerator), 'pocl', or part of
                     a device's or platform's name; by default a GPU, else PoCL
   --options TEXT    build, launch: options for clBuildProgram, after the launch file's
-  --source FILE     launch: the OpenCL C source
-  --output DIR      launch: write each buffer to DIR/NAME.bin afterwards
+  --source FILE     launch: the OpenCL C source, in place of the launch file's
+  --local-size X[,Y[,Z]]
+                    launch: the size that the kernel was written for, in place of the file's
+  --output DIR      launch: write each buffer and image to DIR/NAME.bin afterwards
   --runs N          launch: run N times on the same inputs, and show the best time
   --help, --version
 
@@ -84,7 +86,7 @@ DeviceCommand parseDeviceCommand(const std::vector<std::string> &words) {
     }
     std::string name = word.substr(0, word.find('='));
     if (name != "--device" && name != "--options" && name != "--source" && name != "--output" &&
-        name != "--runs")
+        name != "--runs" && name != "--local-size")
       throw UsageError("unknown option '" + name + "'");
     if (name == word && ++at == words.size())
       throw UsageError(name + " needs a value");
@@ -107,8 +109,11 @@ DeviceCommand parseDeviceCommand(const std::vector<std::string> &words) {
     command.source = take(flags, "--source");
     command.output = take(flags, "--output");
     command.runs = parseRuns(take(flags, "--runs", "1"));
-    if (command.source.empty())
-      throw UsageError("'launch' needs --source FILE");
+    if (flags.contains("--local-size")) {
+      command.localSize = parseSize(take(flags, "--local-size"));
+      if (!command.localSize)
+        throw UsageError("--local-size takes one to three positive numbers, as in 32,8");
+    }
   }
   if (!flags.empty())
     throw UsageError("'" + operands[0] + "' does not take " + flags.begin()->first);

@@ -1,6 +1,8 @@
 // The command line of clfold-device.
 #pragma once
 
+#include "clfold/Launch/Size.h"
+
 #include <cstdint>
 #include <stdexcept>
 #include <string>
@@ -23,6 +25,7 @@ struct DeviceCommand {
   std::string source;
   std::string options;
   std::string output;
+  std::optional<Size> localSize;
   uint64_t runs = 1;
 };
 

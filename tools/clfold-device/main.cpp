@@ -42,6 +42,7 @@ void printDevice(const DeviceInfo &device) {
   row("max buffer bytes", device.maxBufferBytes);
   row("compute units", device.computeUnits);
   row("address bits", device.addressBits);
+  row("sub-buffer alignment", device.subBufferAlignment);
   row("images", device.hasImages ? "yes" : "no");
   row("extensions", joinWords(device.extensions));
   row("features", joinWords(device.features));
@@ -83,29 +84,54 @@ void writeBuffers(const std::filesystem::path &folder, const std::vector<Argumen
   for (size_t index = 0; index < arguments.size(); ++index) {
     const Argument &argument = arguments[index];
     std::string name = argument.name.empty() ? std::to_string(index) : argument.name;
-    if (argument.kind == Argument::Kind::Buffer)
+    if (argument.ownsMemory())
       writeBytes(folder / (name + ".bin"), *buffer++);
   }
 }
 
-void launch(Worker &worker, const DeviceCommand &command) {
+/// The launch file's request, with what the command line adds or replaces.
+LaunchRequest readRequest(const DeviceCommand &command) {
   LaunchFile file = readLaunchFile(command.file);
-  Request request = LaunchRequest{{readBytes(command.source), file.options + " " + command.options},
-                                  std::move(file.launch),
-                                  command.runs};
+  if (!command.source.empty())
+    file.source = command.source;
+  if (file.source.empty())
+    throw UsageError("'launch' needs --source FILE, since " + command.file + " names no source");
+  Bytes text = readBytes(file.source);
+  Geometry &geometry = file.launch.geometry;
+  if (command.localSize)
+    geometry = geometry.withLocalSize(
+        {command.localSize->extents.begin(), command.localSize->extents.end()});
+  // A fold's required size is not the logical one, and would give too many groups.
+  if (geometry.localSize.empty() && text.find("// Folded by clfold") != Bytes::npos)
+    throw UsageError(file.source.string() + " is folded and " + command.file +
+                     " has no local_size; give the logical size with --local-size");
+  return {{std::move(text), file.options + " " + command.options},
+          std::move(file.launch),
+          command.runs};
+}
+
+std::string describeGroups(const Geometry &geometry) {
+  if (geometry.localSize.empty())
+    return formatExtents(geometry.globalSize) + " work-items";
+  Extents groups = geometry.globalSize;
+  for (size_t dimension = 0; dimension < groups.size(); ++dimension)
+    groups[dimension] /= geometry.localSize[dimension];
+  return formatExtents(groups) + " groups of " + formatExtents(geometry.localSize);
+}
+
+void launch(Worker &worker, const DeviceCommand &command) {
+  Request request = readRequest(command);
   const KernelLaunch &logical = std::get<LaunchRequest>(request).launch;
   auto response = ask<LaunchResponse>(worker, request);
   if (!command.output.empty())
     writeBuffers(command.output, logical.arguments, response.buffers);
 
-  Extents groups = response.geometry.globalSize;
-  for (size_t dimension = 0; dimension < groups.size(); ++dimension)
-    groups[dimension] /= response.geometry.localSize[dimension];
   uint64_t best = *std::min_element(response.nanoseconds.begin(), response.nanoseconds.end());
   auto found = ask<QueryResponse>(worker, QueryRequest{});
-  std::cout << logical.kernel << ": " << formatExtents(groups) << " groups of "
-            << formatExtents(response.geometry.localSize) << " in " << std::fixed
+  std::cout << logical.kernel << ": " << describeGroups(response.geometry) << " in " << std::fixed
             << std::setprecision(3) << static_cast<double>(best) / 1e6 << " ms";
+  if (response.isWallClock)
+    std::cout << " by the host's clock";
   if (command.runs > 1)
     std::cout << " (best of " << command.runs << ")";
   std::cout << " on " << found.devices[found.selected].name << '\n';

@@ -64,11 +64,12 @@ struct Image {
 
   bool operator==(const Image &) const = default;
 
-  /// A pixel as it is stored, such as uchar4 for RGBA and UnormInt8. Packed formats are scalars.
+  /// A pixel as it is stored, such as uchar4 for RGBA and UnormInt8. For packed formats,
+  /// and for three channels, it is a scalar.
   ElementType pixelType() const;
   uint64_t pixels() const;
   /// Rows and layers have no padding.
-  uint64_t bytes() const { return pixels() * pixelType().bytes(); }
+  uint64_t bytes() const;
 };
 
 /// How many numbers the size of such an image has.

@@ -8,8 +8,6 @@
 
 namespace clfold {
 
-class JsonValue;
-
 /// The newest version. Every earlier one is read too.
 inline constexpr uint64_t launchFileVersion = 2;
 
@@ -29,8 +27,5 @@ LaunchFile parseLaunchFile(std::string_view text, const std::filesystem::path &p
 /// Writes the file, in the oldest version that can hold it, and its data beside it as
 /// STEM.INDEX.bin. `source` is not copied: its path is written relative to the file's folder.
 void writeLaunchFile(const std::filesystem::path &path, const LaunchFile &file);
-
-/// Reads the keys "global_size", "local_size" and "global_offset" of an object.
-Geometry readGeometry(const JsonValue &object);
 
 } // namespace clfold

@@ -1,0 +1,12 @@
+// Compares a launch's arguments with a kernel's parameters.
+#pragma once
+
+#include "Program.h"
+
+namespace clfold {
+
+/// Drivers take any eight bytes for a handle and crash later, so this throws LaunchError first.
+void checkParameters(const DeviceInfo &device, cl_kernel kernel,
+                     const std::vector<Argument> &arguments);
+
+} // namespace clfold

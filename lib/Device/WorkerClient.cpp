@@ -1,0 +1,189 @@
+#include "clfold/Device/WorkerClient.h"
+
+#include "WorkerProcess.h"
+#include "clfold/Device/Wire.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <sstream>
+
+namespace clfold {
+namespace {
+
+using Cause = ErrorResponse::Cause;
+using Ending = WorkerProcess::Ending;
+
+ErrorResponse failure(Cause cause, std::string message, int signal = 0) {
+  return {std::move(message), "", cause, signal};
+}
+
+/// The first line, made safe for a terminal.
+std::string excerpt(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of("\r\n"), text.size()));
+  std::string line(text.substr(0, std::min<size_t>(text.find_first_of("\r\n"), 80)));
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+  return '"' + line + '"';
+}
+
+/// The end of what a worker printed, which tends to say why it died.
+std::string lastWords(std::string_view printed) {
+  constexpr size_t mostBytes = 1000;
+  printed = printed.substr(0, printed.find_last_not_of(" \r\n") + 1);
+  if (printed.size() > mostBytes)
+    printed.remove_prefix(printed.size() - mostBytes);
+  return printed.empty() ? "" : "; it printed:\n" + std::string(printed);
+}
+
+/// Callers index a response by their request, so they must be able to trust its shape.
+bool answers(const Response &response, const Request &request) {
+  if (std::holds_alternative<ErrorResponse>(response))
+    return true;
+  if (response.index() != request.index())
+    return false;
+  if (const auto *launch = std::get_if<LaunchRequest>(&request)) {
+    const auto &result = std::get<LaunchResponse>(response);
+    auto buffer = result.buffers.begin();
+    for (const Argument &argument : launch->launch.arguments)
+      if (argument.ownsMemory() &&
+          (buffer == result.buffers.end() || buffer++->size() != argument.data.size()))
+        return false;
+    return buffer == result.buffers.end() && result.nanoseconds.size() == launch->runs;
+  }
+  if (const auto *time = std::get_if<TimeRequest>(&request)) {
+    const auto &times = std::get<TimeResponse>(response).nanoseconds;
+    return times.size() == time->contenders.size() &&
+           std::ranges::all_of(times, [&](const auto &row) { return row.size() == time->rounds; });
+  }
+  return true;
+}
+
+/// A kernel that faults on a GPU can leave its context unusable. A refused launch never ran.
+bool spoilsWorker(const ErrorResponse &error) {
+  if (error.cause == Cause::LaunchFailed)
+    return !error.status.starts_with("CL_INVALID_WORK_");
+  return error.cause != Cause::Rejected && error.cause != Cause::BuildFailed;
+}
+
+} // namespace
+
+/// One running worker, and the data that it holds.
+class WorkerClient::Connection {
+public:
+  Connection(const WorkerCommand &command, const std::atomic<bool> *interrupted)
+      : process(command, interrupted) {}
+
+  /// Adds what the worker prints to `printed`.
+  Response exchange(const Request &request, Seconds timeout, std::string &printed) {
+    try {
+      process.send(encodeRequest(request, &kept), timeout);
+    } catch (const LaunchError &error) {
+      return failure(Cause::Rejected, error.what());
+    }
+    Response response = receive(request);
+    if (process.ending() == Ending::Closed)
+      response = describeExit();
+    printed += process.takePrinted();
+    if (process.ending() == Ending::Closed)
+      std::get<ErrorResponse>(response).message += lastWords(printed);
+    if (process.ending() == Ending::Interrupted)
+      return failure(Cause::Interrupted, "interrupted");
+    if (process.ending() == Ending::TimedOut) {
+      std::ostringstream message;
+      message << "the worker did not answer in " << timeout.count() << " s";
+      return failure(Cause::TimedOut, message.str());
+    }
+    return response;
+  }
+
+  bool isRunning() const { return !process.awaitExit(Seconds(0)); }
+
+private:
+  /// The result means nothing if the process's stream has ended.
+  Response receive(const Request &request) {
+    std::istream stream(&process);
+    if (stream.peek() != '{')
+      return failure(Cause::Crashed, "the worker wrote " + excerpt(process.unread()) +
+                                         " where a response should be; nothing else, such as a "
+                                         "login script, may write to its standard output");
+    try {
+      std::optional<Frame> frame = readFrame(stream, nullptr, "response");
+      if (!frame)
+        throw LaunchError("there is no response");
+      Response response = decodeResponse(std::move(*frame));
+      if (!answers(response, request))
+        throw LaunchError("the response does not match the request");
+      return response;
+    } catch (const LaunchError &error) {
+      return failure(Cause::Crashed, std::string("the worker broke the protocol: ") + error.what());
+    }
+  }
+
+  ErrorResponse describeExit() const {
+    // The pipes close just before the exit status is ready.
+    std::optional<WorkerProcess::Exit> exit = process.awaitExit(Seconds(2));
+    if (!exit)
+      return failure(Cause::Crashed, "the worker closed its output");
+    // A shell in between reports its child's signal as 128 more.
+    int signal =
+        exit->status > 128 && exit->status < 128 + NSIG ? exit->status - 128 : exit->signal;
+    if (signal == 0)
+      return failure(Cause::Crashed,
+                     "the worker exited with status " + std::to_string(exit->status));
+    return failure(Cause::Crashed,
+                   "the worker was killed by signal " + std::to_string(signal) + " (" +
+                       strsignal(signal) + ")",
+                   signal);
+  }
+
+  WorkerProcess process;
+  KeptBlobs kept;
+};
+
+WorkerClient::WorkerClient(WorkerCommand command, const std::atomic<bool> *interrupted)
+    : command(std::move(command)), interrupted(interrupted) {}
+WorkerClient::WorkerClient(WorkerClient &&) noexcept = default;
+WorkerClient &WorkerClient::operator=(WorkerClient &&) noexcept = default;
+WorkerClient::~WorkerClient() = default;
+
+void WorkerClient::stop() { connection.reset(); }
+
+Response WorkerClient::ask(const Request &request, Seconds timeout) {
+  lastPrinted.clear();
+  auto isInterrupted = [&] { return interrupted && *interrupted; };
+  Response response = isInterrupted() ? Response(ErrorResponse{}) : startAndAsk(request, timeout);
+  if (auto *error = std::get_if<ErrorResponse>(&response)) {
+    // On a shared terminal, Ctrl-C may have ended the worker before we noticed it.
+    if (isInterrupted())
+      *error = failure(Cause::Interrupted, "interrupted");
+    if (spoilsWorker(*error))
+      stop();
+  }
+  return response;
+}
+
+Response WorkerClient::startAndAsk(const Request &request, Seconds timeout) {
+  // This request is not to blame for a worker that died while it was idle.
+  if (!connection || !connection->isRunning()) {
+    stop();
+    Response greeting;
+    try {
+      connection = std::make_unique<Connection>(command, interrupted);
+      greeting =
+          connection->exchange(QueryRequest{command.device}, command.startTimeout, lastPrinted);
+    } catch (const LaunchError &error) {
+      greeting = failure(Cause::NotStarted, error.what());
+    }
+    if (auto *error = std::get_if<ErrorResponse>(&greeting)) {
+      std::string words;
+      for (const std::string &word : command.words)
+        words.append(words.empty() ? "" : " ").append(word);
+      error->message = "cannot start '" + words + "': " + error->message;
+      error->cause = Cause::NotStarted;
+      return greeting;
+    }
+  }
+  return connection->exchange(request, timeout, lastPrinted);
+}
+
+} // namespace clfold
