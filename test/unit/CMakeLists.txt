@@ -1,12 +1,15 @@
 # One executable holds every unit test. It may link Clang, so it never links clfoldDevice.
 add_executable(clfold-unit-tests
   LaunchFileTest.cpp
+  LaunchRoundTripTest.cpp
   PhysicalSizeTest.cpp
   SelectionTest.cpp
   SizeTest.cpp
   WireTest.cpp
+  WorkerClientTest.cpp
 )
-target_link_libraries(clfold-unit-tests PRIVATE clfoldLaunch clfoldWire GTest::gtest_main)
+target_link_libraries(clfold-unit-tests PRIVATE clfoldLaunch clfoldWorkerClient GTest::gtest_main)
+add_dependencies(clfold-unit-tests clfold-device)
 
 if(CLFOLD_BUILD_COMPILER)
   # Tests of the compiler.
