@@ -18,8 +18,9 @@ if(CLFOLD_BUILD_COMPILER)
     EncodingTest.cpp
     FoldTest.cpp
     RawLexerTest.cpp
+    VerifyTest.cpp
   )
-  target_link_libraries(clfold-unit-tests PRIVATE clfoldFold)
+  target_link_libraries(clfold-unit-tests PRIVATE clfoldFold clfoldVerify)
 endif()
 
 add_test(NAME unit COMMAND clfold-unit-tests --gtest_brief=1)

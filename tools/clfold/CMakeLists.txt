@@ -2,7 +2,11 @@ add_executable(clfold
   Files.cpp
   FoldCommand.cpp
   FoldOptions.cpp
+  LaunchOptions.cpp
   main.cpp
-  Options.cpp)
+  Options.cpp
+  VerifyCommand.cpp)
 target_compile_definitions(clfold PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clfold PRIVATE clfoldFold)
+target_link_libraries(clfold PRIVATE clfoldFold clfoldVerify)
+# It finds its worker beside itself.
+add_dependencies(clfold clfold-device)

@@ -6,5 +6,6 @@
 namespace clfold {
 
 ExitStatus runFold(std::span<const std::string> arguments);
+ExitStatus runVerify(std::span<const std::string> arguments);
 
 } // namespace clfold

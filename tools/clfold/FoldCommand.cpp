@@ -12,6 +12,9 @@ const char *const helpText =
 Each physical work-item loops over several of the original ones between barriers.
 
 Usage: clfold FILE|- [-o OUT] [options] [build options]
+       clfold verify FILE ...   run the original and the fold on a device, and compare them
+       clfold tune FILE ...     find the fastest fold that gives the right results there
+Each subcommand has its own --help.
 
 Example: a kernel written for 500 work-items, on a device that allows 100.
 

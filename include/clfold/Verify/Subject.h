@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clfold/Device/Messages.h"
+#include "clfold/Device/WorkerCommand.h"
 #include "clfold/Fold/Fold.h"
 #include "clfold/Verify/Compare.h"
 
@@ -18,6 +19,9 @@ struct Target {
   std::shared_ptr<WorkerClient> client;
   DeviceInfo info;
 };
+
+/// Starts a worker and asks for its device. Throws LaunchError.
+Target openTarget(WorkerCommand command, const std::atomic<bool> *interrupted = nullptr);
 
 struct Subject {
   SourceInput source; ///< Decoded.

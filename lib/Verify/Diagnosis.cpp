@@ -1,0 +1,266 @@
+#include "Session.h"
+#include "Targets.h"
+
+#include <numeric>
+
+namespace clfold {
+namespace {
+
+using Outcome = Judgement::Outcome;
+using Verdict = Finding::Verdict;
+
+constexpr Seconds glanceTime{10};
+
+/// Beyond this many work-items, Oclgrind starts with just the first and the last group.
+constexpr uint64_t manyItems = 1 << 15;
+
+bool isLarge(const Geometry &geometry) {
+  return geometry.globalSize != geometry.localSize &&
+         std::accumulate(geometry.globalSize.begin(), geometry.globalSize.end(), 1.0,
+                         std::multiplies<>()) > manyItems;
+}
+
+std::string lines(std::initializer_list<std::string> parts) {
+  std::string text;
+  for (const std::string &part : parts)
+    if (!part.empty())
+      text += (text.empty() ? "" : "\n") + part;
+  return text;
+}
+
+std::string faultsIn(const OclgrindReport &report) {
+  return lines({report.badWrite, report.race, report.badRead});
+}
+
+Finding blameFold(const OclgrindReport &report, const std::string &symptom) {
+  return {report.badWrite.empty() ? Verdict::WrongFold : Verdict::FoldOutOfBounds,
+          lines({symptom, "The fold has a fault that the original lacks.", faultsIn(report)})};
+}
+
+} // namespace
+
+Validator::Session::Opinion Validator::Session::simulate(const ProgramSource &program,
+                                                         const Geometry &geometry,
+                                                         Effort effort) const {
+  Seconds timeout = subject.timeout;
+  if (effort == Effort::Glance)
+    timeout = std::min(timeout, glanceTime);
+  auto runWith = [&](std::vector<std::string> flags) -> Opinion {
+    std::optional<Target> target = openOclgrind(subject, std::move(flags));
+    if (!target)
+      return {"Oclgrind", "Oclgrind is not installed"};
+    Run run = Runner(subject, *target, Runner::Guards::None).run(program, geometry, timeout);
+    Opinion opinion{"Oclgrind", "", OclgrindReport::parse(target->client->printed())};
+    if (opinion.report.brokeDown)
+      return {"Oclgrind", "Oclgrind cannot simulate this kernel"};
+    if (run.judgement.outcome == Outcome::Hung)
+      opinion.obstacle = "Oclgrind did not finish in time";
+    else if (!run.results)
+      opinion.obstacle =
+          "Oclgrind cannot run this kernel (" + std::string(nameOf(run.judgement.outcome)) + ")";
+    opinion.results = std::move(run.results);
+    return opinion;
+  };
+  if (!isLarge(geometry))
+    return runWith({"--data-races"});
+  Opinion partial = runWith({"--data-races", "--quick"});
+  partial.results.reset();
+  if (effort == Effort::Glance || partial.report.findsFault() || !partial.obstacle.empty())
+    return partial;
+  return runWith({"--data-races"});
+}
+
+const Validator::Session::Opinion &Validator::Session::simulateOriginal(Effort effort) {
+  if (!simulatedOriginal.contains(effort))
+    simulatedOriginal[effort] = simulate(original, subject.launch.geometry, effort);
+  return simulatedOriginal[effort];
+}
+
+/// Many kernels read a little too far and drop the value, so that counts only as an explanation.
+std::optional<Finding> Validator::Session::blameOriginal(const OclgrindReport &report,
+                                                         bool countsReads) const {
+  const char *advice = "Check the buffers' counts, and bound indices with random:COUNT:LOW..HIGH.";
+  if (!report.badWrite.empty())
+    return Finding{Verdict::OriginalOutOfBounds, lines({report.badWrite, advice})};
+  if (!report.race.empty())
+    return Finding{Verdict::OriginalRaces,
+                   lines({report.race, "Its results depend on the order of work-items, which "
+                                       "folding changes. Add a barrier, or use atomics."})};
+  if (countsReads && !report.badRead.empty())
+    return Finding{Verdict::OriginalOutOfBounds, lines({report.badRead, advice})};
+  return std::nullopt;
+}
+
+Finding Validator::Session::explainOriginal(Finding symptom) {
+  std::optional<Finding> cause = blameOriginal(simulateOriginal(Effort::Glance).report, true);
+  if (!cause)
+    return symptom;
+  return {cause->verdict, lines({symptom.explanation.substr(0, symptom.explanation.find('\n')),
+                                 cause->explanation})};
+}
+
+/// For a crash or a hang.
+Finding Validator::Session::explainFailure(const ProgramSource &program, const Geometry &geometry,
+                                           Finding symptom) {
+  if (std::optional<Finding> cause = blameOriginal(simulateOriginal(Effort::Glance).report, false))
+    return {cause->verdict,
+            lines({std::string(nameOf(symptom.verdict)) + ": " + symptom.explanation,
+                   cause->explanation})};
+  Opinion simulated = simulate(program, geometry, Effort::Glance);
+  bool isRight = simulated.results && !simulated.report.findsFault() &&
+                 !compareResults(subject, expected, *simulated.results).first;
+  symptom.explanation =
+      lines({symptom.explanation, faultsIn(simulated.report),
+             isRight ? "Oclgrind runs it correctly, so the driver is the likely cause." : "",
+             symptom.verdict == Verdict::Hung ? "If it is only slow, raise --timeout." : ""});
+  return symptom;
+}
+
+/// `first` and `second` are what another driver makes of the original and of the candidate.
+Finding Validator::Session::weigh(const Opinion &first, const Opinion &second,
+                                  const Judgement &judgement,
+                                  const std::optional<Results> &onDevice) const {
+  const std::string &judge = first.source;
+  std::string caveat =
+      subject.signature.seesAtomicOrder
+          ? "The order of the kernel's atomics may matter too; --ignore NAME leaves "
+            "a buffer out."
+          : "";
+  bool strays = judgement.outcome == Outcome::OutOfBounds;
+  if (compareResults(subject, *first.results, *second.results).first)
+    return {strays ? Verdict::FoldOutOfBounds : Verdict::WrongFold,
+            lines({judgement.detail, "The fold differs from the original on " + judge + " too.",
+                   caveat})};
+
+  std::string agreement = "On " + judge + " the fold and the original agree";
+  bool failsAgain = strays || !onDevice || compareResults(subject, *first.results, *onDevice).first;
+  if (failsAgain || !compareResults(subject, *first.results, expected).first)
+    return {Verdict::FaultyDriver,
+            lines({judgement.detail,
+                   agreement + ", so the driver of " + describe(subject.device.info) +
+                       " runs the fold wrongly" + (failsAgain ? "" : ", though not every time") +
+                       ". Try another --physical-size or --layout.",
+                   subject.signature.usesFloats && !strays
+                       ? "If rounding can explain the difference, raise --tolerance."
+                       : "",
+                   caveat})};
+  if (!first.report.divergence.empty())
+    return {Verdict::Verified,
+            "Only some work-items of the original reach a barrier, which " + reference.device +
+                " does not handle. The fold's results are those of the original on Oclgrind."};
+  return {
+      Verdict::FaultyDriver,
+      lines({judgement.detail,
+             agreement + ", and the device gives those results for the fold. So the driver of " +
+                 reference.device + " runs the original wrongly; choose another with --reference.",
+             caveat})};
+}
+
+Finding Validator::Session::explainDifference(const ProgramSource &program,
+                                              const Geometry &geometry,
+                                              const Judgement &judgement) {
+  Opinion first = simulateOriginal(Effort::Thorough);
+  if (std::optional<Finding> cause = blameOriginal(first.report, false))
+    return {cause->verdict, lines({judgement.detail, cause->explanation})};
+  bool strays = judgement.outcome == Outcome::OutOfBounds;
+  std::optional<Results> onDevice = device.run(program, geometry, subject.timeout).results;
+  if (!strays && subject.signature.seesAtomicOrder && onDevice &&
+      compareResults(subject, expected, *onDevice).first &&
+      differOnlyInOrder(subject, expected, *onDevice))
+    return {
+        Verdict::OriginalNotDeterministic,
+        lines({judgement.detail,
+               "The elements are the same in another order, and the kernel depends on the order "
+               "of its atomics, which OpenCL leaves open. To check the rest, pass --ignore " +
+                   judgement.comparison.first->argument + "."})};
+
+  Opinion second = simulate(program, geometry, first.results ? Effort::Thorough : Effort::Glance);
+  if (!first.report.badRead.empty() && second.report.race.empty() && second.report.badWrite.empty())
+    return {Verdict::OriginalOutOfBounds,
+            lines({judgement.detail, blameOriginal(first.report, true)->explanation})};
+  if (second.report.findsFault() && (first.obstacle.empty() || strays))
+    return blameFold(second.report, judgement.detail);
+  if (first.results && second.results)
+    return weigh(first, second, judgement, onDevice);
+
+  std::string obstacle = first.obstacle.empty() ? second.obstacle : first.obstacle;
+  if (std::optional<Target> other = openOtherDriver(subject)) {
+    Runner runner(subject, *other, Runner::Guards::Around);
+    Run before = runner.run(original, subject.launch.geometry, subject.timeout);
+    Run after = runner.run(program, geometry, subject.timeout);
+    if (before.results && after.judgement.passes()) {
+      Finding finding = weigh({describe(other->info), "", {}, before.results},
+                              {"", "", {}, after.results}, judgement, onDevice);
+      finding.explanation += "\nA race in the original is not ruled out: " + obstacle + ".";
+      return finding;
+    }
+  }
+  if (strays)
+    return {Verdict::FoldOutOfBounds, judgement.detail};
+  return {Verdict::Undecided,
+          lines({judgement.detail, "The cause may be a wrong fold, a race in the original or a "
+                                   "faulty driver: " +
+                                       obstacle + ", and no second driver runs both."})};
+}
+
+Finding Validator::Session::diagnose(const std::string &candidate, const Judgement &judgement,
+                                     std::optional<Size> logicalSize) {
+  ProgramSource program = subject.program(candidate);
+  switch (judgement.outcome) {
+  case Outcome::Identical:
+  case Outcome::WithinTolerance: return {};
+  case Outcome::BuildFailed: return {Verdict::BuildFailed, judgement.detail};
+  case Outcome::DoesNotFit:
+  case Outcome::LaunchFailed:
+  case Outcome::Interrupted: return {Verdict::DoesNotFit, judgement.detail};
+  case Outcome::Crashed:
+    return explainFailure(program, geometryFor(logicalSize), {Verdict::Crashed, judgement.detail});
+  case Outcome::Hung:
+    return explainFailure(program, geometryFor(logicalSize), {Verdict::Hung, judgement.detail});
+  case Outcome::Wrong:
+  case Outcome::OutOfBounds: break;
+  }
+  return explainDifference(program, geometryFor(logicalSize), judgement);
+}
+
+/// A driver can be wrong about the original and the fold alike.
+Finding Validator::Session::compareWithSimulation(const Opinion &simulated) const {
+  if (!simulated.results || !simulated.report.badRead.empty() || subject.signature.seesAtomicOrder)
+    return {};
+  Comparison comparison = compareResults(subject, *simulated.results, expected);
+  if (!comparison.first)
+    return {};
+  std::string difference = "The fold agrees with the original. In both, " +
+                           describeDifference(comparison, "Oclgrind gives") + ".";
+  if (subject.signature.usesFloats)
+    return {Verdict::Verified, difference + "\nRounding may explain that, or a faulty driver."};
+  return {Verdict::FaultyDriver,
+          difference + "\nThe driver runs both wrongly, unless the kernel reads uninitialised "
+                       "memory or asks which device it is on."};
+}
+
+Finding Validator::Session::inspect(const std::string &candidate, std::optional<Size> logicalSize) {
+  const Opinion &first = simulateOriginal(Effort::Glance);
+  if (std::optional<Finding> fault = blameOriginal(first.report, false))
+    return {fault->verdict, lines({"The results agree, but only by luck.", fault->explanation})};
+  if (!first.obstacle.empty())
+    return {Verdict::Verified, "Not checked for races: " + first.obstacle + "."};
+  Opinion second = simulate(subject.program(candidate), geometryFor(logicalSize), Effort::Glance);
+  if (!first.report.badRead.empty())
+    second.report.badRead.clear();
+  if (second.report.findsFault())
+    return blameFold(second.report, "The results agree, but only by luck.");
+  Finding finding = compareWithSimulation(first);
+  if (!finding.passes())
+    return finding;
+  std::string scope = first.results ? "." : " in the first and the last group.";
+  finding.explanation =
+      lines({second.obstacle.empty()
+                 ? "Oclgrind finds no race and no stray write" + scope
+                 : "Only the original was checked for races: " + second.obstacle + ".",
+             first.report.badRead.empty() ? "" : "But the original reads out of bounds.",
+             first.report.badRead, finding.explanation});
+  return finding;
+}
+
+} // namespace clfold

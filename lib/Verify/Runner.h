@@ -1,0 +1,56 @@
+// Runs programs with a subject's launch on one device, between guard bytes.
+#pragma once
+
+#include "clfold/Device/WorkerClient.h"
+#include "clfold/Verify/Validator.h"
+
+namespace clfold {
+
+/// What each argument holds after a run; nothing for one that owns no memory.
+using Results = std::vector<Bytes>;
+
+struct Run {
+  Judgement judgement;            ///< It passes if the kernel ran and kept within its buffers.
+  std::optional<Results> results; ///< Absent unless the kernel ran to its end.
+};
+
+class Runner {
+public:
+  enum class Guards { Around, None };
+
+  Runner(const Subject &subject, Target target, Guards guards);
+
+  Run run(const ProgramSource &program, const Geometry &geometry, Seconds timeout);
+
+  const Target &target() const { return device; }
+
+private:
+  struct Margins {
+    uint64_t before = 0;
+    uint64_t after = 0;
+  };
+
+  void addGuards();
+  std::optional<Judgement> buildAndCheckFit(const ProgramSource &program, const Geometry &geometry,
+                                            Seconds timeout, Extents &groupSize);
+  std::string findBreach(size_t index, const Bytes &data) const;
+
+  const Subject &subject;
+  Target device;
+  Request request; ///< The guarded launch, kept so that its data are not copied for each run.
+  std::vector<Margins> margins;
+};
+
+/// The type that the memory of an argument is compared as.
+DataType memoryType(const Subject &subject, size_t index);
+
+Comparison compareResults(const Subject &subject, const Results &expected, const Results &actual);
+
+/// Whether every argument holds the same elements, in any order.
+bool differOnlyInOrder(const Subject &subject, const Results &expected, const Results &actual);
+
+/// As in "out[3] is 7, but the original gives 5; 2 of 64 values differ".
+std::string describeDifference(const Comparison &comparison,
+                               const std::string &other = "the original gives");
+
+} // namespace clfold

@@ -1,0 +1,65 @@
+// The state of a Validator. Validator.cpp finds the reference, and Diagnosis.cpp lays blame.
+#pragma once
+
+#include "OclgrindReport.h"
+#include "Runner.h"
+
+namespace clfold {
+
+class Validator::Session {
+public:
+  explicit Session(const Subject &subject);
+
+  Judgement judge(const std::string &candidate, std::optional<Size> logicalSize);
+  Finding diagnose(const std::string &candidate, const Judgement &judgement,
+                   std::optional<Size> logicalSize);
+  Finding inspect(const std::string &candidate, std::optional<Size> logicalSize);
+
+  Reference reference;
+
+private:
+  /// A form of the original, and what the user should know if it serves as the reference.
+  struct Spelling {
+    ProgramSource program;
+    std::string note;
+  };
+
+  /// A run under Oclgrind's checks, or on a second driver.
+  struct Opinion {
+    std::string source;             ///< Who gave it.
+    std::string obstacle;           ///< Why there is none.
+    OclgrindReport report;          ///< Empty for a second driver.
+    std::optional<Results> results; ///< Only if every group ran.
+  };
+
+  enum class Effort { Glance, Thorough };
+
+  Geometry geometryFor(std::optional<Size> logicalSize) const;
+
+  std::vector<Spelling> spellOriginal() const;
+  bool tryReference(Runner &runner);
+  void findReference();
+  Finding checkReference(Runner &runner, const Run &first);
+  Finding checkWrites();
+
+  Opinion simulate(const ProgramSource &program, const Geometry &geometry, Effort effort) const;
+  const Opinion &simulateOriginal(Effort effort);
+  std::optional<Finding> blameOriginal(const OclgrindReport &report, bool countsReads) const;
+  Finding explainOriginal(Finding symptom);
+  Finding explainFailure(const ProgramSource &program, const Geometry &geometry, Finding symptom);
+  Finding explainDifference(const ProgramSource &program, const Geometry &geometry,
+                            const Judgement &judgement);
+  Finding weigh(const Opinion &first, const Opinion &second, const Judgement &judgement,
+                const std::optional<Results> &onDevice) const;
+  Finding compareWithSimulation(const Opinion &simulated) const;
+
+  const Subject &subject;
+  Runner device;
+  std::vector<Spelling> spellings;
+  ProgramSource original; ///< The spelling that gave `expected`.
+  Results expected;
+  std::optional<Judgement> firstCrash; ///< Of the original.
+  std::map<Effort, Opinion> simulatedOriginal;
+};
+
+} // namespace clfold

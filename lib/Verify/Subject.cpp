@@ -1,0 +1,145 @@
+#include "clfold/Verify/Subject.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <filesystem>
+
+namespace clfold {
+namespace {
+
+using llvm::StringRef;
+
+/// Drivers split their options at white space, and do not agree on quotes.
+bool survivesSplitting(StringRef word) {
+  return word.find_first_of(" \t\r\n\"'\\") == StringRef::npos;
+}
+
+std::string directiveFor(const MacroOption &macro) {
+  std::string undefine = "#undef " + macro.name + "\n";
+  if (!macro.defines)
+    return undefine;
+  return llvm::join_items("", undefine, "#define ", StringRef(macro.argument).split('=').first, " ",
+                          macro.value(), "\n");
+}
+
+/// Absolute, since a driver may compile in a folder of its own.
+std::vector<std::string> headerFolders(const Subject &subject) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> folders{fs::absolute(subject.source.name).parent_path().string()};
+  for (const std::string &folder : subject.fold.build.includeFolders)
+    folders.push_back(fs::absolute(folder.empty() ? "." : folder).string());
+  return folders;
+}
+
+bool mayIncludeFiles(const SourceInput &input, const BuildOptions &build) {
+  return !build.forcedIncludes.empty() || StringRef(input.text).contains("include");
+}
+
+std::vector<MacroOption> macrosOf(const DeviceInfo &device, unsigned languageVersion) {
+  std::vector<MacroOption> macros;
+  auto define = [&](const std::string &name, const std::string &value) {
+    macros.push_back({name, name + "=" + value});
+  };
+  std::vector<std::string> offered = device.extensions;
+  // What the parser assumes unless it is told otherwise.
+  std::vector<std::string> assumed{"cl_khr_fp64", "__IMAGE_SUPPORT__"};
+  if (device.hasImages)
+    offered.emplace_back("__IMAGE_SUPPORT__");
+  if (languageVersion >= 300 && !device.features.empty()) {
+    llvm::append_range(offered, device.features);
+    assumed.insert(assumed.end(), {"__opencl_c_fp64", "__opencl_c_images", "__opencl_c_int64"});
+  }
+  for (const std::string &name : offered)
+    if (!name.empty() && llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+      define(name, "1");
+  for (const std::string &name : assumed)
+    if (!llvm::is_contained(offered, name))
+      macros.push_back({name, name, false});
+  StringRef version = device.version;
+  unsigned major = 0;
+  unsigned minor = 0;
+  if (version.consume_front("OpenCL ") && !version.consumeInteger(10, major) &&
+      version.consume_front(".") && !version.consumeInteger(10, minor))
+    define("__OPENCL_VERSION__", std::to_string(100 * major + 10 * minor));
+  return macros;
+}
+
+} // namespace
+
+Size Subject::logicalSize() const { return fold.kernelSizes.at(signature.kernel); }
+
+void setBuildOptions(Subject &subject, std::span<const std::string> words, bool isRemote) {
+  BuildOptions &build = subject.fold.build;
+  build = {};
+  std::vector<std::string> forDriver;
+  while (!words.empty()) {
+    size_t count = build.take(words);
+    StringRef word = words.front();
+    if (!llvm::any_of(std::array{"-D", "-U", "-I", "-include"},
+                      [&](StringRef option) { return word.starts_with(option); }))
+      forDriver.push_back(word.str());
+    llvm::append_range(subject.buildWords, words.first(count));
+    words = words.subspan(std::max<size_t>(count, 1));
+  }
+  for (const MacroOption &macro : build.macros) {
+    if (&macro != build.findMacro(macro.name))
+      continue;
+    if (macro.defines && survivesSplitting(macro.argument))
+      forDriver.push_back("-D" + macro.argument);
+    else
+      subject.prelude += directiveFor(macro);
+  }
+  if (!subject.prelude.empty())
+    subject.prelude += "#line 1\n";
+  std::vector<std::string> folders = headerFolders(subject);
+  subject.fold.pastesHeaders = mayIncludeFiles(subject.source, build) &&
+                               (isRemote || !llvm::all_of(folders, survivesSplitting));
+  if (!isRemote)
+    for (const std::string &folder : llvm::make_filter_range(folders, survivesSplitting))
+      forDriver.push_back("-I" + folder);
+  subject.driverOptions = llvm::join(forDriver, " ");
+}
+
+void fitToDevice(FoldOptions &fold, const DeviceInfo &device) {
+  Limits &limits = fold.limits;
+  limits.groupItems = std::min(limits.groupItems.value_or(UINT64_MAX), device.maxWorkGroupSize);
+  limits.localBytes = std::min(limits.localBytes.value_or(UINT64_MAX), device.localMemoryBytes);
+  Size extents = limits.extents.value_or(Size{{UINT32_MAX, UINT32_MAX, UINT32_MAX}});
+  for (unsigned d = 0; d < dimensionCount; ++d)
+    extents[d] = std::clamp<uint64_t>(
+        d < device.maxWorkItemSizes.size() ? device.maxWorkItemSizes[d] : 1, 1, extents[d]);
+  limits.extents = extents;
+  fold.deviceMacros = macrosOf(device, fold.build.version);
+}
+
+std::string standaloneText(const Subject &subject, const SourceInput &input, PopcountForm counts) {
+  FoldOptions options{subject.fold.build, subject.fold.deviceMacros};
+  bool lacksHeaders = subject.fold.pastesHeaders || !options.build.forcedIncludes.empty() ||
+                      input.name != subject.source.name;
+  if (counts == PopcountForm::AsWritten && !(lacksHeaders && mayIncludeFiles(input, options.build)))
+    return input.text;
+  options.build.includeFolders = headerFolders(subject);
+  options.kernels = subject.fold.kernels;
+  options.popcount = counts;
+  options.pastesHeaders = true;
+  FoldResult result = fold(input, options);
+  if (!result.output)
+    throw Refusal(result.diagnostics);
+  return *result.output;
+}
+
+std::vector<Signature> readSignatures(const Subject &subject) {
+  BuildOptions build = subject.fold.build;
+  build.macros.insert(build.macros.begin(), subject.fold.deviceMacros.begin(),
+                      subject.fold.deviceMacros.end());
+  std::vector<Signature> signatures;
+  runOnLargeStack([&] { signatures = findSignatures(*ParsedUnit::parse(subject.source, build)); });
+  return signatures;
+}
+
+std::string describe(const DeviceInfo &device) {
+  return device.name + " (" + device.platform + ")";
+}
+
+} // namespace clfold

@@ -1,0 +1,83 @@
+#include "Targets.h"
+
+namespace clfold {
+namespace {
+
+std::string roomyGroupSize(const Subject &subject) {
+  return std::to_string(std::max<uint64_t>(4096, subject.logicalSize().items()));
+}
+
+std::optional<Target> tryOpen(const Subject &subject, WorkerCommand command) {
+  try {
+    return openTarget(std::move(command), subject.interrupted);
+  } catch (const LaunchError &) {
+    return std::nullopt;
+  }
+}
+
+/// The second looks past an OCL_ICD_VENDORS that selects the subject's driver.
+std::vector<WorkerCommand> poclCommands(const Subject &subject) {
+  // PoCL 7.1 miscompiles valid barrier code with rematerialisation on.
+  std::vector<WorkerCommand> commands{
+      {{findWorker()},
+       "pocl",
+       {{"POCL_MAX_WORK_GROUP_SIZE", roomyGroupSize(subject)}, {"POCL_PREGION_VALUE_REMAT", "0"}}}};
+  if (std::getenv("OCL_ICD_VENDORS")) {
+    commands.push_back(commands.front());
+    commands.back().environment["OCL_ICD_VENDORS"] = "/etc/OpenCL/vendors/";
+  }
+  return commands;
+}
+
+} // namespace
+
+Target openTarget(WorkerCommand command, const std::atomic<bool> *interrupted) {
+  Seconds timeout = command.startTimeout;
+  auto client = std::make_shared<WorkerClient>(std::move(command), interrupted);
+  Response response = client->ask(QueryRequest{}, timeout);
+  if (const auto *error = std::get_if<ErrorResponse>(&response))
+    throw LaunchError(error->message);
+  const auto &found = std::get<QueryResponse>(response);
+  return {client, found.devices.at(found.selected)};
+}
+
+std::optional<Target> openPocl(const Subject &subject) {
+  for (const WorkerCommand &command : poclCommands(subject))
+    if (std::optional<Target> target = tryOpen(subject, command))
+      return target;
+  return std::nullopt;
+}
+
+std::optional<Target> openOclgrind(const Subject &subject, std::vector<std::string> flags) {
+  std::string program = findOnPath("oclgrind");
+  if (program.empty())
+    return std::nullopt;
+  flags.insert(flags.begin(),
+               {program, "--max-wgsize", roomyGroupSize(subject), "--local-mem-size", "16777216",
+                "--constant-mem-size", "1073741824", "--global-mem-size", "4294967295"});
+  flags.push_back(findWorker());
+  return tryOpen(subject, {std::move(flags)});
+}
+
+std::optional<Target> openOtherDriver(const Subject &subject) {
+  for (WorkerCommand command : poclCommands(subject)) {
+    command.device.clear();
+    Response response =
+        WorkerClient(command, subject.interrupted).ask(QueryRequest{}, command.startTimeout);
+    const auto *found = std::get_if<QueryResponse>(&response);
+    for (size_t index = 0; found && index < found->devices.size(); ++index)
+      if (!haveSameDriver(found->devices[index], subject.device.info)) {
+        command.device = std::to_string(index);
+        return tryOpen(subject, command);
+      }
+  }
+  return std::nullopt;
+}
+
+bool isOclgrind(const DeviceInfo &device) { return device.platform == "Oclgrind"; }
+
+bool haveSameDriver(const DeviceInfo &one, const DeviceInfo &other) {
+  return one.platform == other.platform && one.platformVersion == other.platformVersion;
+}
+
+} // namespace clfold

@@ -1,0 +1,20 @@
+// The devices of this machine that can stand in for the subject's, or give a second opinion.
+#pragma once
+
+#include "clfold/Device/WorkerClient.h"
+#include "clfold/Verify/Subject.h"
+
+namespace clfold {
+
+/// PoCL with room for the logical size, whatever the environment says.
+std::optional<Target> openPocl(const Subject &subject);
+
+std::optional<Target> openOclgrind(const Subject &subject, std::vector<std::string> flags = {});
+
+/// A device whose driver is not that of the subject's device.
+std::optional<Target> openOtherDriver(const Subject &subject);
+
+bool isOclgrind(const DeviceInfo &device);
+bool haveSameDriver(const DeviceInfo &one, const DeviceInfo &other);
+
+} // namespace clfold

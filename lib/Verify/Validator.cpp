@@ -1,0 +1,286 @@
+#include "Session.h"
+#include "Targets.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace clfold {
+namespace {
+
+using Outcome = Judgement::Outcome;
+using Verdict = Finding::Verdict;
+
+/// Other languages' bit counts, which clfold takes and drivers do not.
+constexpr std::pair<const char *, const char *> foreignCounts[] = {
+    {"__popc", "((int)popcount((uint)(x)))"},
+    {"__popcll", "((int)popcount((ulong)(x)))"},
+    {"__popcnt16", "popcount((ushort)(x))"},
+    {"__popcnt", "popcount((uint)(x))"},
+    {"__popcnt64", "popcount((ulong)(x))"},
+    {"popcnt", "popcount(x)"},
+    {"__builtin_popcount", "((int)popcount((uint)(x)))"},
+    {"__builtin_popcountl", "((int)popcount((ulong)(x)))"},
+    {"__builtin_popcountll", "((int)popcount((ulong)(x)))"},
+};
+
+/// A build log's first error says more than its first line.
+std::string summaryOf(const Judgement &failure) {
+  llvm::StringRef detail = failure.detail;
+  for (llvm::StringRef line : llvm::split(detail, '\n'))
+    if (failure.outcome == Outcome::BuildFailed && line.contains("error"))
+      return line.str();
+  return detail.split('\n').first.str();
+}
+
+} // namespace
+
+Validator::Session::Session(const Subject &subject)
+    : subject(subject), device(subject, subject.device, Runner::Guards::Around),
+      spellings{{subject.program(standaloneText(subject, subject.source))}},
+      original(spellings.front().program) {
+  findReference();
+}
+
+Geometry Validator::Session::geometryFor(std::optional<Size> logicalSize) const {
+  if (!logicalSize)
+    return subject.launch.geometry;
+  return subject.launch.geometry.withLocalSize(
+      {logicalSize->extents.begin(), logicalSize->extents.end()});
+}
+
+/// The forms to try once the original as written has failed to build.
+std::vector<Validator::Session::Spelling> Validator::Session::spellOriginal() const {
+  std::vector<Spelling> all{spellings.front()};
+  std::string mapped;
+  try {
+    mapped = standaloneText(subject, subject.source, PopcountForm::Masks);
+  } catch (const Refusal &) {
+    return all;
+  }
+  if (!llvm::StringRef(mapped).contains("clfold_"))
+    return all;
+  ProgramSource defined = all.front().program;
+  for (auto [name, meaning] : foreignCounts)
+    defined.options += llvm::join_items("", " -D", name, "(x)=", meaning);
+  all.push_back({defined, "other languages' bit counts were defined as popcount for the original"});
+  all.push_back({subject.program(mapped), "the original builds only with its bit counts mapped, so "
+                                          "this check does not cover that mapping"});
+  return all;
+}
+
+/// Returns whether the search is over, for better or worse.
+bool Validator::Session::tryReference(Runner &runner) {
+  std::string where = describe(runner.target().info);
+  auto attempt = [&](const Spelling &spelling) {
+    return runner.run(spelling.program, subject.launch.geometry, subject.timeout);
+  };
+  Run run = attempt(spellings.front());
+  size_t used = 0;
+  if (run.judgement.outcome == Outcome::BuildFailed) {
+    if (spellings.size() == 1)
+      spellings = spellOriginal();
+    for (size_t index = 1; index < spellings.size() && used == 0; ++index)
+      if (Run other = attempt(spellings[index]); other.judgement.outcome != Outcome::BuildFailed) {
+        run = std::move(other);
+        used = index;
+      }
+  }
+  const Judgement &judgement = run.judgement;
+  if (judgement.outcome != Outcome::BuildFailed)
+    original = spellings[used].program;
+  if (judgement.outcome == Outcome::Crashed && !firstCrash)
+    firstCrash = judgement;
+  bool brokeDown = OclgrindReport::parse(runner.target().client->printed()).brokeDown;
+  if (brokeDown || (!run.results && judgement.outcome != Outcome::Hung &&
+                    judgement.outcome != Outcome::Interrupted)) {
+    reference.notes.push_back(
+        "the original does not run on " + where + ": " +
+        (brokeDown ? "it uses something that cannot be simulated"
+                   : llvm::join_items(": ", nameOf(judgement.outcome), summaryOf(judgement))));
+    return false;
+  }
+  reference.device = where;
+  reference.ranOnDevice = &runner == &device;
+  reference.nanoseconds = judgement.nanoseconds;
+  if (used != 0)
+    reference.notes.push_back(spellings[used].note);
+  reference.finding = checkReference(runner, run);
+  return true;
+}
+
+void Validator::Session::findReference() {
+  auto tryOn = [&](std::optional<Target> target) {
+    if (!target)
+      return false;
+    // Oclgrind knows the bounds itself.
+    Runner runner(subject, *target,
+                  isOclgrind(target->info) ? Runner::Guards::None : Runner::Guards::Around);
+    return tryReference(runner);
+  };
+  std::string named = llvm::StringRef(subject.referenceDevice).lower();
+  if (named.empty()) {
+    if (tryReference(device))
+      return;
+    std::optional<Target> pocl = openPocl(subject);
+    if (pocl && firstCrash && haveSameDriver(pocl->info, subject.device.info))
+      pocl.reset();
+    if (tryOn(pocl) || tryOn(openOclgrind(subject)))
+      return;
+  } else {
+    std::optional<Target> target = named == "oclgrind" ? openOclgrind(subject)
+                                   : named == "pocl"
+                                       ? openPocl(subject)
+                                       : openTarget({{findWorker()}, named}, subject.interrupted);
+    if (!target)
+      throw LaunchError("the reference device '" + subject.referenceDevice + "' is not installed");
+    if (tryOn(target))
+      return;
+  }
+  if (firstCrash)
+    reference.finding = {Verdict::OriginalCrashed, firstCrash->detail};
+  else
+    reference.finding = {Verdict::OriginalDoesNotRun,
+                         "There is nothing to compare with. PoCL and Oclgrind, if they are "
+                         "installed, stand in for a device that is too small."};
+}
+
+Finding Validator::Session::checkReference(Runner &runner, const Run &first) {
+  const Judgement &judgement = first.judgement;
+  if (judgement.outcome == Outcome::Interrupted)
+    return {Verdict::OriginalDoesNotRun, judgement.detail};
+  if (judgement.outcome == Outcome::Hung)
+    return {Verdict::OriginalHung,
+            judgement.detail + "\nCheck its arguments, shrink the launch, or raise --timeout."};
+  OclgrindReport report = OclgrindReport::parse(runner.target().client->printed());
+  if (firstCrash && report.findsFault())
+    return {Verdict::OriginalCrashed,
+            firstCrash->detail + "\n" + blameOriginal(report, true)->explanation};
+  if (judgement.outcome == Outcome::OutOfBounds)
+    return {Verdict::OriginalOutOfBounds,
+            judgement.detail + "\nGive that buffer more elements, or fix the kernel."};
+  if (std::optional<Finding> fault = blameOriginal(report, false))
+    return *fault;
+  expected = *first.results;
+  if (Finding writes = checkWrites(); !writes.passes())
+    return writes;
+
+  Run second = runner.run(original, subject.launch.geometry, subject.timeout);
+  if (second.judgement.outcome == Outcome::Interrupted)
+    return {Verdict::OriginalDoesNotRun, second.judgement.detail};
+  if (!second.judgement.passes())
+    return explainOriginal(
+        {Verdict::OriginalNotDeterministic, "its second run failed: " + second.judgement.detail});
+  Comparison repeated = compareResults(subject, expected, *second.results);
+  if (repeated.first)
+    return explainOriginal({Verdict::OriginalNotDeterministic,
+                            "in its second run " + describeDifference(repeated, "the first gave") +
+                                "\nIf that is expected, leave the buffer out with --ignore " +
+                                repeated.first->argument + "."});
+  if (!repeated.isIdentical())
+    reference.notes.emplace_back("two runs of the original differ, within the tolerance");
+  return {};
+}
+
+Finding Validator::Session::checkWrites() {
+  std::vector<std::string> unchanged;
+  bool writes = false;
+  for (auto [index, argument] : llvm::enumerate(subject.launch.arguments)) {
+    const Parameter &parameter = subject.signature.parameters[index];
+    if (!argument.ownsMemory() || subject.ignoredArguments.contains(parameter.name))
+      continue;
+    bool changes =
+        !compareElements("", memoryType(subject, index), argument.data, expected[index], {0, 0})
+             .isIdentical();
+    writes |= changes;
+    if (!changes && !parameter.isReadOnly)
+      unchanged.push_back(parameter.name);
+  }
+  if (!writes)
+    return {Verdict::WritesNothing,
+            "The original changes no buffer that is compared, so equal results would prove "
+            "nothing.\nCheck the sizes and scalars, and fill inputs with random:COUNT."};
+  if (!unchanged.empty())
+    reference.notes.push_back("this launch does not change " + llvm::join(unchanged, ", "));
+  return {};
+}
+
+Judgement Validator::Session::judge(const std::string &candidate, std::optional<Size> logicalSize) {
+  checkInvariant(reference.finding.passes(), "only a sound reference judges candidates");
+  Geometry geometry;
+  try {
+    geometry = geometryFor(logicalSize);
+  } catch (const LaunchError &error) {
+    return {Outcome::DoesNotFit, error.what()};
+  }
+  Run run = device.run(subject.program(candidate), geometry, subject.timeout);
+  Judgement &judgement = run.judgement;
+  if (!judgement.passes())
+    return judgement;
+  judgement.comparison = compareResults(subject, expected, *run.results);
+  if (judgement.comparison.first) {
+    judgement.outcome = Outcome::Wrong;
+    judgement.detail = describeDifference(judgement.comparison);
+  } else if (!judgement.comparison.isIdentical()) {
+    judgement.outcome = Outcome::WithinTolerance;
+  }
+  return judgement;
+}
+
+Validator::Validator(const Subject &subject) : session(std::make_unique<Session>(subject)) {}
+
+Validator::~Validator() = default;
+
+const Reference &Validator::reference() const { return session->reference; }
+
+Judgement Validator::judge(const std::string &candidate, std::optional<Size> logicalSize) {
+  return session->judge(candidate, logicalSize);
+}
+
+Finding Validator::diagnose(const std::string &candidate, const Judgement &judgement,
+                            std::optional<Size> logicalSize) {
+  return session->diagnose(candidate, judgement, logicalSize);
+}
+
+Finding Validator::inspect(const std::string &candidate, std::optional<Size> logicalSize) {
+  return session->inspect(candidate, logicalSize);
+}
+
+std::string_view nameOf(Outcome outcome) {
+  switch (outcome) {
+  case Outcome::Identical: return "identical";
+  case Outcome::WithinTolerance: return "within tolerance";
+  case Outcome::Wrong: return "wrong results";
+  case Outcome::OutOfBounds: return "out of bounds";
+  case Outcome::BuildFailed: return "build failed";
+  case Outcome::DoesNotFit: return "does not fit";
+  case Outcome::LaunchFailed: return "launch failed";
+  case Outcome::Crashed: return "crashed";
+  case Outcome::Hung: return "hung";
+  case Outcome::Interrupted: return "interrupted";
+  }
+  throw InternalError("an outcome has a name");
+}
+
+std::string_view nameOf(Verdict verdict) {
+  switch (verdict) {
+  case Verdict::Verified: return "verified";
+  case Verdict::WrongFold: return "wrong fold";
+  case Verdict::FoldOutOfBounds: return "the fold writes out of bounds";
+  case Verdict::FaultyDriver: return "faulty driver";
+  case Verdict::Undecided: return "the results differ";
+  case Verdict::BuildFailed: return "the fold does not build";
+  case Verdict::DoesNotFit: return "the fold cannot be launched";
+  case Verdict::Crashed: return "the fold crashed";
+  case Verdict::Hung: return "the fold hangs";
+  case Verdict::OriginalRaces: return "the original has a data race";
+  case Verdict::OriginalNotDeterministic: return "the original is not deterministic";
+  case Verdict::OriginalOutOfBounds: return "the original goes out of bounds";
+  case Verdict::OriginalCrashed: return "the original crashed";
+  case Verdict::OriginalHung: return "the original hangs";
+  case Verdict::OriginalDoesNotRun: return "the original does not run";
+  case Verdict::WritesNothing: return "the launch writes nothing";
+  }
+  throw InternalError("a verdict has a name");
+}
+
+} // namespace clfold
