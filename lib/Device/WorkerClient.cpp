@@ -43,12 +43,13 @@ bool answers(const Response &response, const Request &request) {
     return false;
   if (const auto *launch = std::get_if<LaunchRequest>(&request)) {
     const auto &result = std::get<LaunchResponse>(response);
-    auto buffer = result.buffers.begin();
+    std::vector<size_t> sizes;
     for (const Argument &argument : launch->launch.arguments)
-      if (argument.ownsMemory() &&
-          (buffer == result.buffers.end() || buffer++->size() != argument.data.size()))
-        return false;
-    return buffer == result.buffers.end() && result.nanoseconds.size() == launch->runs;
+      if (argument.ownsMemory())
+        sizes.push_back(argument.data.size());
+    return std::ranges::equal(sizes, result.buffers,
+                              [](size_t size, const Bytes &data) { return data.size() == size; }) &&
+           result.nanoseconds.size() == launch->runs;
   }
   if (const auto *time = std::get_if<TimeRequest>(&request)) {
     const auto &times = std::get<TimeResponse>(response).nanoseconds;
