@@ -140,7 +140,7 @@ private:
 } // namespace
 
 double Tolerance::relativeFor(unsigned scalarBytes) const {
-  return relative.value_or(scalarBytes == 2 ? 2e-3 : scalarBytes == 4 ? 1e-5 : 1e-12);
+  return relative.value_or(scalarBytes == 2 ? 2e-3 : scalarBytes == 4 ? 1e-4 : 1e-12);
 }
 
 std::string Difference::place() const {

@@ -12,7 +12,7 @@ using Verdict = Finding::Verdict;
 constexpr Seconds glanceTime{10};
 
 /// Beyond this many work-items, Oclgrind starts with just the first and the last group.
-constexpr uint64_t manyItems = 1 << 15;
+constexpr uint64_t manyItems = 4096;
 
 bool isLarge(const Geometry &geometry) {
   return geometry.globalSize != geometry.localSize &&
@@ -91,6 +91,15 @@ std::optional<Finding> Validator::Session::blameOriginal(const OclgrindReport &r
   return std::nullopt;
 }
 
+/// Where items return before a barrier, PoCL lets them run on, and GPUs and Oclgrind do not.
+bool Validator::Session::onlyOclgrindRunsOriginal(const Finding &symptom) {
+  const Opinion &simulated = simulateOriginal(Effort::Glance);
+  if (!simulated.obstacle.empty() || simulated.report.findsFault())
+    return false;
+  return !simulated.report.divergence.empty() ||
+         (symptom.verdict == Verdict::OriginalOutOfBounds && simulated.results);
+}
+
 Finding Validator::Session::explainOriginal(Finding symptom) {
   std::optional<Finding> cause = blameOriginal(simulateOriginal(Effort::Glance).report, true);
   if (!cause)
@@ -146,8 +155,8 @@ Finding Validator::Session::weigh(const Opinion &first, const Opinion &second,
                    caveat})};
   if (!first.report.divergence.empty())
     return {Verdict::Verified,
-            "Only some work-items of the original reach a barrier, which " + reference.device +
-                " does not handle. The fold's results are those of the original on Oclgrind."};
+            "some work-items of the original skip a barrier, which " + reference.device +
+                " does not handle, so its results on Oclgrind are the reference"};
   return {
       Verdict::FaultyDriver,
       lines({judgement.detail,
@@ -180,8 +189,12 @@ Finding Validator::Session::explainDifference(const ProgramSource &program,
             lines({judgement.detail, blameOriginal(first.report, true)->explanation})};
   if (second.report.findsFault() && (first.obstacle.empty() || strays))
     return blameFold(second.report, judgement.detail);
-  if (first.results && second.results)
-    return weigh(first, second, judgement, onDevice);
+  if (first.results && second.results) {
+    Finding finding = weigh(first, second, judgement, onDevice);
+    if (finding.passes())
+      expected = *first.results;
+    return finding;
+  }
 
   std::string obstacle = first.obstacle.empty() ? second.obstacle : first.obstacle;
   if (std::optional<Target> other = openOtherDriver(subject)) {

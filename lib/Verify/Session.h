@@ -45,6 +45,7 @@ private:
   Opinion simulate(const ProgramSource &program, const Geometry &geometry, Effort effort) const;
   const Opinion &simulateOriginal(Effort effort);
   std::optional<Finding> blameOriginal(const OclgrindReport &report, bool countsReads) const;
+  bool onlyOclgrindRunsOriginal(const Finding &symptom);
   Finding explainOriginal(Finding symptom);
   Finding explainFailure(const ProgramSource &program, const Geometry &geometry, Finding symptom);
   Finding explainDifference(const ProgramSource &program, const Geometry &geometry,
@@ -59,6 +60,7 @@ private:
   ProgramSource original; ///< The spelling that gave `expected`.
   Results expected;
   std::optional<Judgement> firstCrash; ///< Of the original.
+  bool needsOclgrind = false;          ///< As the reference.
   std::map<Effort, Opinion> simulatedOriginal;
 };
 

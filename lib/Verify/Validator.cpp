@@ -99,12 +99,19 @@ bool Validator::Session::tryReference(Runner &runner) {
                    : llvm::join_items(": ", nameOf(judgement.outcome), summaryOf(judgement))));
     return false;
   }
+  Finding finding = checkReference(runner, run);
+  if (!finding.passes() && !isOclgrind(runner.target().info) && onlyOclgrindRunsOriginal(finding)) {
+    reference.notes.push_back("the original runs properly on Oclgrind, but not on " + where + ": " +
+                              finding.explanation.substr(0, finding.explanation.find('\n')));
+    needsOclgrind = true;
+    return false;
+  }
+  reference.finding = finding;
   reference.device = where;
   reference.ranOnDevice = &runner == &device;
   reference.nanoseconds = judgement.nanoseconds;
   if (used != 0)
     reference.notes.push_back(spellings[used].note);
-  reference.finding = checkReference(runner, run);
   return true;
 }
 
@@ -121,7 +128,7 @@ void Validator::Session::findReference() {
   if (named.empty()) {
     if (tryReference(device))
       return;
-    std::optional<Target> pocl = openPocl(subject);
+    std::optional<Target> pocl = needsOclgrind ? std::nullopt : openPocl(subject);
     if (pocl && firstCrash && haveSameDriver(pocl->info, subject.device.info))
       pocl.reset();
     if (tryOn(pocl) || tryOn(openOclgrind(subject)))

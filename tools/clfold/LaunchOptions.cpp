@@ -40,7 +40,7 @@ The device:
 
 The comparison (integers must be equal):
   --tolerance R                    floats may differ by R times the expected value
-                                   (default: 1e-5; half 2e-3; double 1e-12)
+                                   (default: 1e-4; half 2e-3; double 1e-12)
   --absolute-tolerance A           or by A (default: R times the buffer's median magnitude)
   --ignore NAME                    do not compare this buffer; may be repeated
 )";

@@ -91,11 +91,15 @@ public:
     Judgement judgement = judgeUntilItFits(validator, text);
     reportRun(judgement);
     Finding finding = validator.diagnose(text, judgement);
-    if (finding.passes() && options.checksRaces) {
-      if (!finding.explanation.empty())
-        say("note", finding.explanation);
-      finding = validator.inspect(text);
+    if (finding.passes() && !judgement.passes()) {
+      say("note", finding.explanation);
+      judgement = validator.judge(text);
+      reportRun(judgement);
+      finding =
+          judgement.passes() ? Finding{} : Finding{Finding::Verdict::Undecided, judgement.detail};
     }
+    if (finding.passes() && options.checksRaces)
+      finding = validator.inspect(text);
     if (finding.passes() && options.output)
       replaceOutput(*options.output, text);
     return conclude(finding);
@@ -162,6 +166,8 @@ private:
       text << "within tolerance, but not identical: " << comparison.tolerated << " of "
            << comparison.compared << " values differ, by at most " << std::setprecision(2)
            << comparison.largestError << " (relative)";
+    else if (judgement.outcome == Judgement::Outcome::Wrong)
+      text << "different";
     else
       text << nameOf(judgement.outcome);
     say("results", text.str());

@@ -89,6 +89,7 @@ public:
   Judgement judge(const std::string &candidate, std::optional<Size> logicalSize = {});
 
   /// Slow: asks Oclgrind, or a second driver, why `candidate` got the failing `judgement`.
+  /// If the finding passes, the reference was at fault, and later judgements use a better one.
   Finding diagnose(const std::string &candidate, const Judgement &judgement,
                    std::optional<Size> logicalSize = {});
 
