@@ -3,6 +3,7 @@
 #include "Values.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <numeric>
@@ -133,8 +134,9 @@ std::string Runner::findBreach(size_t index, const Bytes &data) const {
   uint64_t stride = memoryType(subject, index).bytes;
   for (uint64_t at = sent.size() - after; at < sent.size(); ++at)
     if (data[at] != sent[at])
-      return "it writes " + name + "[" + std::to_string((at - before) / stride) + "], but " + name +
-             " has " + std::to_string((sent.size() - before - after) / stride) + " elements";
+      return llvm::join_items("", "it writes ", name, "[", std::to_string((at - before) / stride),
+                              "], but ", name, " has ",
+                              std::to_string((sent.size() - before - after) / stride), " elements");
   for (uint64_t back = 0; back < before; ++back)
     if (data[before - 1 - back] != sent[before - 1 - back])
       return "it writes " + name + "[-" + std::to_string(back / stride + 1) + "]";
