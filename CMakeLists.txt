@@ -20,6 +20,7 @@ if(CLFOLD_BUILD_COMPILER)
   add_subdirectory(lib/Popcount)
   add_subdirectory(lib/Fold)
   add_subdirectory(lib/Verify)
+  add_subdirectory(lib/Tune)
   add_subdirectory(tools/clfold)
 endif()
 

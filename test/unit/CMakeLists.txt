@@ -18,9 +18,10 @@ if(CLFOLD_BUILD_COMPILER)
     EncodingTest.cpp
     FoldTest.cpp
     RawLexerTest.cpp
+    TuneTest.cpp
     VerifyTest.cpp
   )
-  target_link_libraries(clfold-unit-tests PRIVATE clfoldFold clfoldVerify)
+  target_link_libraries(clfold-unit-tests PRIVATE clfoldFold clfoldTune clfoldVerify)
 endif()
 
 add_test(NAME unit COMMAND clfold-unit-tests --gtest_brief=1)

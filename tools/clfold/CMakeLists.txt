@@ -5,8 +5,9 @@ add_executable(clfold
   LaunchOptions.cpp
   main.cpp
   Options.cpp
+  TuneCommand.cpp
   VerifyCommand.cpp)
 target_compile_definitions(clfold PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clfold PRIVATE clfoldFold clfoldVerify)
+target_link_libraries(clfold PRIVATE clfoldFold clfoldTune clfoldVerify)
 # It finds its worker beside itself.
 add_dependencies(clfold clfold-device)

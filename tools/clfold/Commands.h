@@ -6,6 +6,7 @@
 namespace clfold {
 
 ExitStatus runFold(std::span<const std::string> arguments);
+ExitStatus runTune(std::span<const std::string> arguments);
 ExitStatus runVerify(std::span<const std::string> arguments);
 
 } // namespace clfold

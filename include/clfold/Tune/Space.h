@@ -1,0 +1,40 @@
+// Which variants there are, and what to expect of each before anything is measured.
+#pragma once
+
+#include "clfold/Tune/Variant.h"
+
+namespace clfold {
+
+struct Space {
+  Size logical;
+  std::vector<Size> otherLogicalSizes;
+  Limits limits;
+  bool isCpu = false;
+  bool mapsCounts = false; ///< Whether the popcount form changes the output.
+
+  /// What the user chose, which is not searched.
+  struct Fixed {
+    std::optional<Size> physical; ///< An upper bound in each dimension, as for `fold`.
+    std::optional<Layout> layout;
+    std::optional<uint64_t> unroll;
+    std::optional<bool> jam;
+    std::optional<PopcountForm> popcount;
+  } fixed;
+
+  /// Every variant that obeys the limits. Several may give the same text.
+  std::vector<Variant> variants() const;
+
+  /// What the others must beat: the kernel as written if it fits, else the default fold.
+  Variant baseline() const;
+
+  /// The baseline, then variants far from it and from each other that often win on such a device.
+  std::vector<Variant> openings() const;
+
+  /// The time to expect, in no unit. It only orders variants.
+  double guess(const Variant &variant) const;
+};
+
+/// Usual work-group sizes that divide `global`, apart from `given`. None exceeds `most`.
+std::vector<Size> otherLocalSizes(const Size &global, const Size &given, const Size &most);
+
+} // namespace clfold

@@ -1,0 +1,44 @@
+// What became of one candidate. All times are in seconds.
+#pragma once
+
+#include "clfold/Tune/Variant.h"
+
+#include <chrono>
+
+namespace clfold {
+
+enum class Fate {
+  Valid,
+  Wrong,         ///< Its results differ from the reference.
+  SizeDependent, ///< So do these, but at a logical size that the kernel was not written for.
+  Refused,       ///< By the fold, or by the device for its size.
+  BuildFailed,
+  Crashed, ///< Or its launch failed.
+  TimedOut,
+  Unfinished, ///< The budget ran out, or the user interrupted.
+};
+
+struct Measurement {
+  Fate fate = Fate::Valid;
+  std::string reason;        ///< Why it is not valid.
+  std::vector<double> times; ///< Of its launches on the device.
+  double buildSeconds = 0;
+  double validationSeconds = 0; ///< The first launch, in which some drivers finish the build.
+};
+
+struct Trial : Measurement {
+  Variant variant;
+  std::string text;
+  std::vector<double> finalTimes; ///< One for each round of the final, if it was a finalist.
+  double foldSeconds = 0;
+  double deviceSeconds = 0; ///< All of the wait for its measurement.
+  std::chrono::system_clock::time_point started;
+
+  bool isValid() const { return fate == Fate::Valid; }
+
+  /// The lower quartile of its best evidence. Disturbances only add time, but a minimum would let
+  /// one odd launch decide.
+  double seconds() const;
+};
+
+} // namespace clfold

@@ -1,0 +1,31 @@
+// One point of the space that tuning searches.
+#pragma once
+
+#include "clfold/Launch/PhysicalSize.h"
+#include "clfold/Popcount/PopcountForm.h"
+
+#include <vector>
+
+namespace clfold {
+
+struct Variant {
+  Size logical;
+  Size physical;
+  Layout layout = Layout::Strided;
+  std::optional<uint64_t> unroll; ///< Absent if the fold decides, like `jam`.
+  std::optional<bool> jam;
+  PopcountForm popcount = PopcountForm::Builtin;
+
+  auto operator<=>(const Variant &) const = default;
+
+  bool folds() const { return logical != physical; }
+  Size trips() const { return Mapping{logical, physical}.trips(); }
+
+  /// The flags of `clfold` for the choices other than sizes, where they are not the default.
+  std::vector<std::string> shapeFlags() const;
+
+  /// As in "32x2 --jam". The logical size is named if it is not `usual`.
+  std::string describe(const Size &usual) const;
+};
+
+} // namespace clfold

@@ -1,0 +1,143 @@
+#include "clfold/Tune/Results.h"
+
+#include "llvm/Support/Chrono.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+namespace clfold {
+namespace {
+
+struct FateNames {
+  const char *plain;
+  const char *t4;
+};
+
+FateNames namesOf(Fate fate) {
+  switch (fate) {
+  case Fate::Valid: return {"valid", "correct"};
+  case Fate::Wrong: return {"WRONG RESULTS", "correctness"};
+  case Fate::SizeDependent: return {"other results at this local size", "correctness"};
+  case Fate::Refused: return {"refused", "constraints"};
+  case Fate::BuildFailed: return {"build failed", "compile"};
+  case Fate::Crashed: return {"failed to run", "runtime"};
+  case Fate::TimedOut: return {"timed out", "timeout"};
+  case Fate::Unfinished: return {"unfinished", "timeout"};
+  }
+  llvm_unreachable("every fate has names");
+}
+
+std::string summarise(const Tuning &tuning) {
+  std::string text =
+      llvm::formatv("{0} tried, {1} skipped as duplicates, {2} left: ", tuning.trials.size(),
+                    tuning.duplicates, tuning.untried);
+  return text + (tuning.end == Tuning::End::SpaceUsedUp    ? "the search is complete.\n"
+                 : tuning.end == Tuning::End::BudgetUsedUp ? "the budget is used up.\n"
+                                                           : "interrupted.\n");
+}
+
+void writeConfiguration(llvm::json::OStream &json, const Variant &variant) {
+  for (unsigned d = 0; d < dimensionCount; ++d) {
+    json.attribute(std::string("local_size_") + "xyz"[d], variant.logical[d]);
+    json.attribute(std::string("physical_size_") + "xyz"[d], variant.physical[d]);
+  }
+  json.attribute("layout", variant.layout == Layout::Strided ? "strided" : "blocked");
+  json.attribute("unroll", variant.unroll ? std::to_string(*variant.unroll) : "default");
+  json.attribute("jam", !variant.jam ? "default" : *variant.jam ? "on" : "off");
+  json.attribute("popcount", variant.popcount == PopcountForm::Builtin ? "builtin"
+                             : variant.popcount == PopcountForm::Masks ? "masks"
+                                                                       : "as written");
+}
+
+void writeResult(llvm::json::OStream &json, const Trial &trial) {
+  auto milliseconds = [&](const char *name, double seconds) {
+    json.attribute(name, 1e3 * seconds);
+  };
+  auto started = llvm::sys::toUtcTime(std::chrono::system_clock::to_time_t(trial.started));
+  json.attribute("timestamp", llvm::formatv("{0:%Y-%m-%dT%H:%M:%S}+00:00", started).str());
+  json.attributeObject("configuration", [&] { writeConfiguration(json, trial.variant); });
+  json.attributeObject("times", [&] {
+    milliseconds("compilation_time", trial.buildSeconds); // The schema's name.
+    milliseconds("compilation", trial.buildSeconds);      // Kernel Tuner's.
+    milliseconds("framework", trial.foldSeconds);
+    milliseconds("validation", trial.validationSeconds);
+    json.attributeArray("runtimes", [&] {
+      for (double seconds : trial.finalTimes.empty() ? trial.times : trial.finalTimes)
+        json.value(1e3 * seconds);
+    });
+  });
+  json.attribute("invalidity", namesOf(trial.fate).t4);
+  json.attribute("correctness", trial.isValid() ? 1 : 0);
+  json.attributeArray("objectives", [&] { json.value("time"); });
+  json.attributeArray("measurements", [&] {
+    if (trial.isValid())
+      json.value(
+          llvm::json::Object{{"name", "time"}, {"value", 1e3 * trial.seconds()}, {"unit", "ms"}});
+    else
+      json.value(llvm::json::Object{{"name", "reason"},
+                                    {"value", llvm::json::isUTF8(trial.reason)
+                                                  ? trial.reason
+                                                  : llvm::json::fixUTF8(trial.reason)},
+                                    {"unit", ""}});
+  });
+}
+
+} // namespace
+
+std::string formatSeconds(double seconds) {
+  auto [number, unit] = seconds >= 1      ? std::pair(seconds, "s")
+                        : seconds >= 1e-3 ? std::pair(1e3 * seconds, "ms")
+                                          : std::pair(1e6 * seconds, "us");
+  return llvm::formatv(number >= 100  ? "{0:f0} {1}"
+                       : number >= 10 ? "{0:f1} {1}"
+                                      : "{0:f2} {1}",
+                       number, unit);
+}
+
+std::string describeOutcome(const Trial &trial) {
+  if (trial.isValid())
+    return formatSeconds(trial.seconds());
+  return namesOf(trial.fate).plain + (": " + trial.reason.substr(0, trial.reason.find('\n')));
+}
+
+std::string formatTable(const Tuning &tuning, size_t mostValid) {
+  const char *const row = "{0,4}  {1,9}  {2,6}  {3,6}  {4}\n";
+  std::string table =
+      llvm::formatv(row, "rank", "time", "ratio", "rounds", "physical size and flags");
+  const Trial *baseline = tuning.validBaseline();
+  size_t place = 0;
+  std::string failures;
+  for (size_t index : tuning.ranking) {
+    const Trial &trial = tuning.trials[index];
+    std::string name = trial.variant.describe(tuning.baseline.logical);
+    if (!trial.isValid()) {
+      failures += llvm::formatv(row, "-", "-", "-", "-", name + ": " + describeOutcome(trial));
+    } else if (++place <= mostValid) {
+      bool compares = baseline && baseline->seconds() > 0;
+      std::string ratio =
+          compares ? llvm::formatv("{0:f2}", trial.seconds() / baseline->seconds()).str() : "-";
+      size_t rounds = trial.finalTimes.size();
+      table += llvm::formatv(row, place, describeOutcome(trial), ratio,
+                             rounds ? std::to_string(rounds) : "-", name);
+    }
+  }
+  if (place > mostValid)
+    table += llvm::formatv(row, "", "", "", "", std::to_string(place - mostValid) + " slower ones");
+  return table + failures + summarise(tuning);
+}
+
+std::string formatT4(const Tuning &tuning) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  llvm::json::OStream json(stream, 2);
+  json.object([&] {
+    json.attribute("schema_version", "1.0.0");
+    json.attributeObject("metadata", [&] { json.attribute("timeunit", "milliseconds"); });
+    json.attributeArray("results", [&] {
+      for (size_t index : tuning.ranking)
+        json.object([&] { writeResult(json, tuning.trials[index]); });
+    });
+  });
+  return text + "\n";
+}
+
+} // namespace clfold

@@ -1,0 +1,206 @@
+#include "clfold/Tune/Space.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+namespace clfold {
+namespace {
+
+/// Drivers need a minute to build longer unrolled loops, and GPUs run out of registers.
+constexpr uint64_t maxUnrolledTrips = 64;
+constexpr uint64_t comfortableTrips = 16;
+constexpr size_t maxSizes = 64;
+constexpr size_t maxOtherLocalSizes = 16;
+
+using Choices = std::array<std::set<uint64_t>, dimensionCount>;
+
+std::vector<Size> combine(const Choices &extents) {
+  std::vector<Size> sizes;
+  for (uint64_t z : extents[2])
+    for (uint64_t y : extents[1])
+      for (uint64_t x : extents[0])
+        sizes.push_back({{x, y, z}});
+  return sizes;
+}
+
+/// Vector lanes or warp lanes that a group of this size leaves idle cost time.
+double idleLaneCost(const Size &physical, bool isCpu) {
+  uint64_t lanes = physical.items();
+  if (isCpu)
+    return lanes == 1 ? 0.8 : physical[0] % 16 == 0 ? 1 : physical[0] % 8 == 0 ? 1.2 : 2;
+  uint64_t warps = (lanes + 31) / 32;
+  return 32.0 * warps / lanes *
+         (lanes % 32   ? 1.4
+          : lanes % 64 ? 1.15
+                       : 1) *
+         (physical[0] % 16 ? 1.2 : 1);
+}
+
+double guessSize(const Size &logical, const Size &physical, bool isCpu) {
+  uint64_t trips = Mapping{logical, physical}.trips().items();
+  double spareItems = static_cast<double>(trips * physical.items()) / logical.items();
+  double fromIdealTrips = std::abs(std::log2(trips / (isCpu ? 11.0 : 2.5)));
+  bool isPlainLoop = isCpu && physical.items() == 1;
+  return idleLaneCost(physical, isCpu) * spareItems * (isPlainLoop ? 1 : 1 + 0.1 * fromIdealTrips);
+}
+
+Size defaultSize(const Space &space, const Size &logical) {
+  if (!space.fixed.physical)
+    return choosePhysicalSize(logical, space.limits);
+  Size physical;
+  for (unsigned d = 0; d < dimensionCount; ++d)
+    physical[d] = std::min(logical[d], (*space.fixed.physical)[d]);
+  return physical;
+}
+
+/// The most promising first.
+std::vector<Size> physicalSizes(const Space &space, const Size &logical) {
+  Size usual = defaultSize(space, logical);
+  if (space.fixed.physical)
+    return space.limits.allows(usual) ? std::vector{usual} : std::vector<Size>{};
+  Choices extents;
+  for (unsigned d = 0; d < dimensionCount; ++d) {
+    extents[d] = {logical[d], usual[d]};
+    for (uint64_t power = 1; power < logical[d]; power *= 2) {
+      extents[d].insert(power);
+      if (uint64_t tripled = 3 * power; logical[d] % tripled == 0)
+        extents[d].insert(tripled);
+      if (logical[d] % power == 0)
+        extents[d].insert(logical[d] / power);
+    }
+  }
+  std::vector<Size> sizes = combine(extents);
+  std::erase_if(sizes, [&](const Size &size) { return !space.limits.allows(size); });
+  std::ranges::sort(sizes, {}, [&](const Size &size) {
+    return std::tuple(guessSize(logical, size, space.isCpu), size[2], size[1], size[0]);
+  });
+  sizes.resize(std::min(sizes.size(), maxSizes));
+  for (const Size &always : {usual, Size{}})
+    if (!std::ranges::count(sizes, always))
+      sizes.push_back(always);
+  return sizes;
+}
+
+Variant plainVariant(const Space &space, const Size &logical, const Size &physical) {
+  const Space::Fixed &fixed = space.fixed;
+  return {logical,      physical,  fixed.layout.value_or(Layout::Strided),
+          fixed.unroll, fixed.jam, fixed.popcount.value_or(PopcountForm::Builtin)};
+}
+
+template <typename Choice>
+void vary(std::vector<Variant> &variants, Choice Variant::*choice,
+          const std::set<Choice> &otherValues) {
+  size_t count = variants.size();
+  for (const Choice &value : otherValues)
+    for (size_t index = 0; index < count; ++index) {
+      Variant changed = variants[index];
+      changed.*choice = value;
+      variants.push_back(changed);
+    }
+}
+
+std::vector<Variant> shapesOf(const Space &space, const Variant &plain) {
+  std::vector<Variant> shapes{plain};
+  if (space.mapsCounts && !space.fixed.popcount)
+    vary(shapes, &Variant::popcount, {PopcountForm::AsWritten, PopcountForm::Masks});
+  if (!plain.folds())
+    return shapes;
+  if (!space.fixed.jam)
+    vary(shapes, &Variant::jam, {false, true});
+
+  bool layoutMatters = false;
+  std::set<std::optional<uint64_t>> unrolls{1};
+  uint64_t nestedTrips = 1;
+  for (unsigned d = 0; d < dimensionCount; ++d) {
+    layoutMatters |= plain.physical[d] > 1 && plain.trips()[d] > 1;
+    nestedTrips *= plain.trips()[d];
+    if (nestedTrips <= maxUnrolledTrips)
+      unrolls.insert(nestedTrips);
+  }
+  if (!space.fixed.unroll)
+    vary(shapes, &Variant::unroll, unrolls);
+  if (layoutMatters && !space.fixed.layout)
+    vary(shapes, &Variant::layout, {Layout::Blocked});
+  return shapes;
+}
+
+} // namespace
+
+std::vector<Variant> Space::variants() const {
+  std::vector<Size> logicalSizes{logical};
+  logicalSizes.insert(logicalSizes.end(), otherLogicalSizes.begin(), otherLogicalSizes.end());
+  std::vector<Variant> all;
+  for (const Size &items : logicalSizes)
+    for (const Size &lanes : physicalSizes(*this, items))
+      std::ranges::move(shapesOf(*this, plainVariant(*this, items, lanes)),
+                        std::back_inserter(all));
+  return all;
+}
+
+Variant Space::baseline() const {
+  Variant plain = plainVariant(*this, logical, defaultSize(*this, logical));
+  if (mapsCounts && !fixed.popcount && !plain.folds())
+    plain.popcount = PopcountForm::AsWritten;
+  return plain;
+}
+
+std::vector<Variant> Space::openings() const {
+  std::vector<Variant> list{baseline()};
+  auto add = [&](const Variant &variant) {
+    if (!std::ranges::count(list, variant))
+      list.push_back(variant);
+  };
+  if (isCpu && !fixed.physical && logical.items() > 1)
+    for (bool jam : {true, false}) { // One of these repeats the default.
+      Variant single = plainVariant(*this, logical, Size{});
+      add(single);
+      single.jam = fixed.jam.value_or(jam);
+      add(single);
+    }
+  // One shape for each of the best few numbers of lanes.
+  std::set<uint64_t> laneCounts;
+  for (const Size &size : physicalSizes(*this, logical))
+    if (laneCounts.size() < 4 && laneCounts.insert(size.items()).second)
+      add(plainVariant(*this, logical, size));
+  for (const Size &other : otherLogicalSizes)
+    if (Size size = defaultSize(*this, other); limits.allows(size))
+      add(plainVariant(*this, other, size));
+  return list;
+}
+
+double Space::guess(const Variant &variant) const {
+  double time = guessSize(variant.logical, variant.physical, isCpu);
+  if (variant.layout == Layout::Blocked)
+    time *= isCpu ? 1.15 : 1.5; // GPUs want neighbouring lanes to read neighbouring words.
+  if (variant.jam)
+    time *= *variant.jam ? 1.02 : 1.1;
+  if (variant.unroll)
+    time *= *variant.unroll > comfortableTrips ? 1.3 : 1.12;
+  if (variant.popcount != PopcountForm::Builtin)
+    time *= variant.popcount == PopcountForm::Masks ? 1.05 : 1.2;
+  return time;
+}
+
+std::vector<Size> otherLocalSizes(const Size &global, const Size &given, const Size &most) {
+  bool isFlat = global.dimensions() == 1;
+  Choices extents;
+  for (unsigned d = 0; d < dimensionCount; ++d)
+    for (uint64_t extent : {1, 2, 4, 8, 16, 32, 64, 96, 128, 160, 192, 256, 384, 512, 768, 1024})
+      if (global[d] % extent == 0 && extent <= most[d])
+        extents[d].insert(extent);
+  std::vector<Size> sizes = combine(extents);
+  std::erase_if(sizes, [&](const Size &size) {
+    return size == given || size.items() < (isFlat ? 8 : 32) || size.items() > 1024;
+  });
+  // Groups of about 128 with long rows suit most devices.
+  std::ranges::sort(sizes, {}, [](const Size &size) {
+    double oddness = std::abs(std::log2(size.items() / 128.0)) + (size[0] < 16 ? 8.0 / size[0] : 0);
+    return std::pair(oddness, size);
+  });
+  sizes.resize(std::min(sizes.size(), maxOtherLocalSizes));
+  return sizes;
+}
+
+} // namespace clfold
