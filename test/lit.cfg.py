@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -29,6 +30,9 @@ for driver in ("pocl", "oclgrind"):
         config.available_features.add(driver)
     except UnavailableError:
         lit_config.warning(f"{driver} is not installed, so the tests that need it are skipped")
+for program, folders in {"clinfo": "", "ptxas": ":/usr/local/cuda/bin"}.items():
+    if shutil.which(program, path=os.environ["PATH"] + folders):
+        config.available_features.add(program)
 libclc = Path("/usr/lib/clc")
 libclc_targets = ("tahiti-amdgcn--", "amdgcn--amdhsa", "nvptx64--nvidiacl")
 if all((libclc / f"{target}.bc").is_file() for target in libclc_targets):

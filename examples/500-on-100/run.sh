@@ -2,42 +2,13 @@
 # Runs a kernel that was written for 500 work-items on a device that allows 100.
 # Usage: examples/500-on-100/run.sh [--no-setup]
 set -euo pipefail
-example=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
-# shellcheck source=tools/common.sh
-source "$example/../../tools/common.sh"
-
-case $* in
-"") "$root/tools/setup.sh" ;;
---no-setup) ;;
-*)
-  echo "usage: $0 [--no-setup]" >&2
-  exit 2
-  ;;
-esac
-
-step() { printf '\n== %s\n' "$1"; }
-
-show() {
-  echo "\$ $*"
-  "$@"
-}
-
-fail() {
-  echo "FAILED: $1" >&2
-  exit 1
-}
+# shellcheck source=examples/common.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
 
 compare_with_original() {
   show diff -r original "$1" || fail "the results differ"
   echo "The results are identical, bit for bit."
 }
-
-PATH=$build/bin:$PATH
-results=$build/examples/500-on-100
-rm -rf -- "$results"
-mkdir -p -- "$results"
-cp -- "$example/kernel.cl" "$example/launch.json" "$results"
-cd -- "$results"
 
 # This setting turns PoCL, which runs on the CPU, into a small device.
 small_device=(env POCL_MAX_WORK_GROUP_SIZE=100)

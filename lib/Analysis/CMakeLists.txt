@@ -1,3 +1,5 @@
-clfold_library(Analysis Builtins.cpp Facts.cpp Hazards.cpp Kernels.cpp Signature.cpp)
+clfold_library(Analysis Builtins.cpp Facts.cpp Footprint.cpp Hazards.cpp Kernels.cpp
+  PrivatePeak.cpp Signature.cpp)
 target_link_libraries(clfoldAnalysis PUBLIC clfoldFrontend clfoldLaunch)
-clfold_compile_together(clfoldAnalysis Facts.cpp Hazards.cpp Kernels.cpp Signature.cpp)
+clfold_compile_together(clfoldAnalysis Facts.cpp Footprint.cpp Hazards.cpp Kernels.cpp
+  PrivatePeak.cpp Signature.cpp)

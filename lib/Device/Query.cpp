@@ -1,5 +1,9 @@
 #include "Query.h"
 
+#include <CL/cl_ext.h>
+
+#include <algorithm>
+
 namespace clfold {
 namespace {
 
@@ -10,6 +14,37 @@ std::string typeName(cl_device_type type) {
   if (type & CL_DEVICE_TYPE_GPU)
     return "gpu";
   return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "other";
+}
+
+/// Each vendor tells these through an extension of its own.
+void addVendorFacts(cl_device_id device, DeviceInfo &info) {
+  auto has = [&](const char *extension) { return std::ranges::count(info.extensions, extension); };
+  auto number = [&](cl_device_info key) {
+    cl_uint value = 0;
+    return clGetDeviceInfo(device, key, sizeof value, &value, nullptr) == CL_SUCCESS ? value : 0;
+  };
+  cl_uint width = 0;
+  if (has("cl_nv_device_attribute_query")) {
+    width = number(CL_DEVICE_WARP_SIZE_NV);
+    info.architecture = "sm_" + std::to_string(10 * number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                                               number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+  } else if (has("cl_amd_device_attribute_query") && info.type == "gpu") {
+    width = number(CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+  }
+  if (width)
+    info.subGroupSizes = {width};
+  // ROCm names a device "gfx90a:xnack-", and Mesa puts the same word in brackets.
+  if (size_t at = info.name.find("gfx"); at != std::string::npos)
+    info.architecture =
+        info.name.substr(at, info.name.find_first_not_of("0123456789abcdef", at + 3) - at);
+  else if (info.name == "Tahiti")
+    info.architecture = "gfx600";
+  size_t bytes = 0;
+  if (has("cl_intel_required_subgroup_size") &&
+      clGetDeviceInfo(device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, 0, nullptr, &bytes) == CL_SUCCESS) {
+    auto sizes = queryArray<size_t>(clGetDeviceInfo, device, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+    info.subGroupSizes.assign(sizes.begin(), sizes.end());
+  }
 }
 
 } // namespace
@@ -65,6 +100,9 @@ DeviceInfo describeDevice(cl_device_id device) {
     for (const cl_name_version &feature :
          queryArray<cl_name_version>(clGetDeviceInfo, device, CL_DEVICE_OPENCL_C_FEATURES))
       info.features.emplace_back(feature.name);
+  info.constantMemoryBytes =
+      queryValue<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+  addVendorFacts(device, info);
   return info;
 }
 

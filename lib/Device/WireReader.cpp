@@ -157,6 +157,12 @@ DeviceInfo decodeDevice(const JsonValue &object) {
   device.hasImages = object.at("images").boolean();
   device.extensions = strings(object.at("extensions"));
   device.features = strings(object.at("features"));
+  // An older worker lacks these.
+  if (object.find("architecture")) {
+    device.architecture = object.at("architecture").string();
+    device.constantMemoryBytes = object.at("constant_memory_bytes").unsignedInteger();
+    device.subGroupSizes = numbers(object.at("sub_group_sizes"));
+  }
   return device;
 }
 

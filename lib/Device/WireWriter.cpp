@@ -103,6 +103,9 @@ Json encode(const QueryResponse &response) {
                        {"address_bits", device.addressBits},
                        {"sub_buffer_alignment", device.subBufferAlignment},
                        {"images", device.hasImages},
+                       {"constant_memory_bytes", device.constantMemoryBytes},
+                       {"sub_group_sizes", device.subGroupSizes},
+                       {"architecture", device.architecture},
                        {"extensions", device.extensions},
                        {"features", device.features}});
   return {{"response", "query"}, {"devices", devices}, {"selected", response.selected}};

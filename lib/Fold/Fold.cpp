@@ -106,8 +106,13 @@ std::string rewriteProgram(const SourceInput &input, FoldOptions options, FoldRe
     Program second(*mapped.unit);
     std::vector<Kernel> sameKernels = findKernels(*mapped.unit);
     Diagnostics repeated;
-    return foldKernels(second, sameKernels, planKernels(second, sameKernels, options, repeated),
-                       options, mapped.pinnedMacros, result);
+    std::string output =
+        foldKernels(second, sameKernels, planKernels(second, sameKernels, options, repeated),
+                    options, mapped.pinnedMacros, result);
+    for (auto [kernel, plan] : llvm::zip(result.kernels, plans))
+      kernel.place = program.tokens.diagnose(Severity::Note,
+                                             program.tokens.placeOf(plan.kernel->nameToken), "");
+    return output;
   } catch (const Refusal &) {
     Program original(*unit);
     FoldResult unused;

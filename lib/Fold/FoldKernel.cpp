@@ -54,6 +54,7 @@ public:
 
   KernelEdits run() && {
     result.summary = {kernel.name, plan.mapping};
+    result.summary.place = placeOf(kernel.nameToken);
     if (plan.folds()) {
       foldBody();
       for (TokenRange arguments : kernel.sizeArguments)
@@ -69,6 +70,25 @@ private:
   [[noreturn]] void refuse(std::string message) const {
     throw Refusal(
         tokens.diagnose(Diagnostic::Severity::Error, kernel.nameToken, std::move(message)));
+  }
+
+  Diagnostic placeOf(TokenIndex token) const {
+    return token == noIndex
+               ? Diagnostic()
+               : tokens.diagnose(Diagnostic::Severity::Note, tokens.placeOf(token), "");
+  }
+
+  void listKeptVariables(const Function &function) {
+    for (const Variable &variable : function.variables) {
+      if (variable.storage != Storage::Array)
+        continue;
+      std::string type = tokenText(variable.written.specifiers);
+      uint64_t generated = type == "bool"                                                   ? 1
+                           : type == "double" || type == "size_t" || type.ends_with("long") ? 8
+                                                                                            : 4;
+      result.summary.kept.push_back({variable.name, variable.bytes ? variable.bytes : generated,
+                                     placeOf(variable.nameToken)});
+    }
   }
 
   Code attribute() const {
@@ -117,6 +137,7 @@ private:
                  plainText(print(*lifted.function, rulesAt(landing))) + "\n";
     });
     result.summary.addedLocalBytes = lifted.function->addedLocalBytes;
+    listKeptVariables(*lifted.function);
 
     Code helpers;
     for (const std::unique_ptr<Function> &helper : lifted.helpers) {

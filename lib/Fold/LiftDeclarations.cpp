@@ -108,6 +108,7 @@ void Lifter::describe(Variable &variable, QualType type, SourceLocation at) {
   QualType element = ast.getBaseElementType(type);
   for (QualType part = type; part->isArrayType(); part = ast.getAsArrayType(part)->getElementType())
     ++variable.rank;
+  variable.bytes = ast.getTypeSizeInChars(type).getQuantity();
   variable.isAggregate = variable.rank || element->isRecordType();
   variable.isVolatile = element.isVolatileQualified();
   variable.hasConstMember = holdsConst(ast, type);

@@ -37,6 +37,7 @@ struct Variable {
 
   Declarator written;
   Declarator assignable; ///< The same type without const, and with every array size given.
+  uint64_t bytes = 0;    ///< Zero if its type is generated text.
   unsigned rank = 0;     ///< How many array dimensions it has.
   bool isAggregate = false;
   bool isVolatile = false;

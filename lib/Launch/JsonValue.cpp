@@ -14,10 +14,6 @@ std::string listWords(std::span<const std::string_view> words) {
   return text;
 }
 
-bool contains(std::initializer_list<std::string_view> words, std::string_view word) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
 } // namespace
 
 struct JsonValue::Document {
@@ -40,11 +36,11 @@ JsonValue JsonValue::parse(std::string_view text, const std::string &origin) {
   }
 }
 
-void JsonValue::allowKeys(std::initializer_list<std::string_view> keys) const {
+void JsonValue::allowKeys(std::span<const std::string_view> keys) const {
   if (!node->is_object())
     failExpecting("an object");
   for (const auto &member : node->items())
-    if (!contains(keys, member.key()))
+    if (std::ranges::find(keys, member.key()) == keys.end())
       fail("unknown key \"" + member.key() + "\"; the keys here are " + listWords(keys));
 }
 

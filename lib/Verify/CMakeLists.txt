@@ -8,4 +8,4 @@ clfold_library(Verify
   Targets.cpp
   Validator.cpp
   Values.cpp)
-target_link_libraries(clfoldVerify PUBLIC clfoldFold clfoldWorkerClient)
+target_link_libraries(clfoldVerify PUBLIC clfoldProfile clfoldFold clfoldWorkerClient)

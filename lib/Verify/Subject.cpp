@@ -1,5 +1,8 @@
 #include "clfold/Verify/Subject.h"
 
+#include "clfold/Frontend/Encoding.h"
+#include "clfold/Profile/Survey.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -53,8 +56,9 @@ std::vector<MacroOption> macrosOf(const DeviceInfo &device, unsigned languageVer
   for (const std::string &name : offered)
     if (!name.empty() && llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
       define(name, "1");
+  // A profile that lists no extension says nothing about them.
   for (const std::string &name : assumed)
-    if (!llvm::is_contained(offered, name))
+    if (!llvm::is_contained(offered, name) && !device.extensions.empty())
       macros.push_back({name, name, false});
   StringRef version = device.version;
   unsigned major = 0;
@@ -101,16 +105,48 @@ void setBuildOptions(Subject &subject, std::span<const std::string> words, bool 
   subject.driverOptions = llvm::join(forDriver, " ");
 }
 
-void fitToDevice(FoldOptions &fold, const DeviceInfo &device) {
+void fitToDevice(FoldOptions &fold, const Profile &profile) {
+  const DeviceInfo &device = profile.device;
   Limits &limits = fold.limits;
-  limits.groupItems = std::min(limits.groupItems.value_or(UINT64_MAX), device.maxWorkGroupSize);
-  limits.localBytes = std::min(limits.localBytes.value_or(UINT64_MAX), device.localMemoryBytes);
-  Size extents = limits.extents.value_or(Size{{UINT32_MAX, UINT32_MAX, UINT32_MAX}});
-  for (unsigned d = 0; d < dimensionCount; ++d)
-    extents[d] = std::clamp<uint64_t>(
-        d < device.maxWorkItemSizes.size() ? device.maxWorkItemSizes[d] : 1, 1, extents[d]);
-  limits.extents = extents;
+  limits.groupItems = std::min({limits.groupItems.value_or(UINT64_MAX), device.maxWorkGroupSize,
+                                profile.barrierGroupItems.value_or(UINT64_MAX)});
+  if (device.localMemoryBytes)
+    limits.localBytes = std::min(limits.localBytes.value_or(UINT64_MAX), device.localMemoryBytes);
+  if (!device.maxWorkItemSizes.empty()) {
+    Size extents = limits.extents.value_or(Size{{UINT32_MAX, UINT32_MAX, UINT32_MAX}});
+    for (unsigned d = 0; d < dimensionCount; ++d)
+      extents[d] = std::clamp<uint64_t>(
+          d < device.maxWorkItemSizes.size() ? device.maxWorkItemSizes[d] : 1, 1, extents[d]);
+    limits.extents = extents;
+  }
   fold.deviceMacros = macrosOf(device, fold.build.version);
+  for (const std::string &definition : profile.vendorMacros)
+    fold.deviceMacros.push_back({StringRef(definition).split('=').first.str(), definition});
+}
+
+Profile profileOf(const Target &target, const SourceInput &source, const BuildOptions &build) {
+  constexpr Seconds patience(60);
+  Profile profile{"", target.info};
+  std::string text = decodeSource(source.text).value_or("");
+  if (mayIncludeFiles({source.name, text}, build) || mentionsVendorMacro(text))
+    profile.vendorMacros = probeVendorMacros(*target.client, patience);
+  return profile;
+}
+
+void standInFor(Subject &subject, const Profile &profile) {
+  std::vector<MacroOption> live = subject.fold.deviceMacros;
+  fitToDevice(subject.fold, profile);
+  std::vector<MacroOption> &macros = subject.fold.deviceMacros;
+  for (const MacroOption &macro : live)
+    if (!std::ranges::count(macros, macro.name, &MacroOption::name) &&
+        (!profile.device.extensions.empty() || macro.name == "__OPENCL_VERSION__"))
+      macros.push_back(
+          macro.name == "__OPENCL_VERSION__" ? macro : MacroOption{macro.name, macro.name, false});
+  std::string directives;
+  for (const MacroOption &macro : macros)
+    if (!subject.fold.build.findMacro(macro.name))
+      directives += directiveFor(macro);
+  subject.prelude = directives + subject.prelude + "#line 1\n";
 }
 
 std::string standaloneText(const Subject &subject, const SourceInput &input, PopcountForm counts) {

@@ -6,6 +6,8 @@
 namespace clfold {
 
 ExitStatus runFold(std::span<const std::string> arguments);
+ExitStatus runDevices(std::span<const std::string> arguments);
+ExitStatus runReport(std::span<const std::string> arguments);
 ExitStatus runTune(std::span<const std::string> arguments);
 ExitStatus runVerify(std::span<const std::string> arguments);
 

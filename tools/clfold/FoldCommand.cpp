@@ -1,19 +1,25 @@
 #include "Commands.h"
+#include "DeviceOptions.h"
 #include "Files.h"
 #include "FoldOptions.h"
+#include "clfold/Report/Report.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 #include <iostream>
 
 namespace clfold {
 namespace {
 
-const char *const helpText =
+const char *const helpStart =
     R"(clfold rewrites OpenCL C kernels so that they run on devices with smaller work-groups.
 Each physical work-item loops over several of the original ones between barriers.
 
 Usage: clfold FILE|- [-o OUT] [options] [build options]
        clfold verify FILE ...   run the original and the fold on a device, and compare them
        clfold tune FILE ...     find the fastest fold that gives the right results there
+       clfold report FILE ...   say whether each kernel fits a device, and if not, why
+       clfold devices           list the devices of this machine, and their limits
 Each subcommand has its own --help.
 
 Example: a kernel written for 500 work-items, on a device that allows 100.
@@ -30,7 +36,10 @@ The kernel:
   --kernel NAME                    leave the other kernels alone; may be repeated
 
 The device:
-  --max-work-group-size N          its CL_DEVICE_MAX_WORK_GROUP_SIZE
+)";
+
+const char *const helpEnd =
+    R"(  --max-work-group-size N          its CL_DEVICE_MAX_WORK_GROUP_SIZE
   --max-work-item-sizes X,Y,Z      its CL_DEVICE_MAX_WORK_ITEM_SIZES
   --max-local-memory BYTES         its CL_DEVICE_LOCAL_MEM_SIZE; a kernel over it is refused
 
@@ -64,21 +73,29 @@ ExitStatus runFold(std::span<const std::string> arguments) {
   FoldOptions foldOptions;
   std::string output = "-";
   bool showsVersion = false;
+  DeviceOptions device;
   Options options;
+  device.addTo(options);
   addFoldOptions(options, foldOptions);
   options.addBuildOptions(foldOptions.build);
   options.addValue("-o", [&](const OptionValue &value) { output = value.text; });
   options.addFlag("--version", [&] { showsVersion = true; });
   std::optional<std::vector<std::string>> words = options.parse(arguments);
   if (!words || showsVersion) {
-    replaceOutput("-", words ? "clfold " CLFOLD_VERSION "\n" : helpText);
+    replaceOutput("-", words ? "clfold " CLFOLD_VERSION "\n"
+                             : std::string(helpStart) + deviceHelp + helpEnd);
     return ExitStatus::Done;
   }
   std::string input = onlyInput(*words);
   if (output.empty())
     throw UsageError("-o needs a file name");
 
-  FoldResult result = fold(readSource(input), foldOptions);
+  SourceInput source = readSource(input);
+  std::optional<ChosenDevice> chosen = device.applyTo(foldOptions, source);
+  FoldResult result = fold(source, foldOptions);
+  if (std::optional<GpuTarget> gpu = chosen ? chosen->profile.gpuTarget() : std::nullopt;
+      gpu && result.output)
+    llvm::append_range(result.diagnostics, warnOfSpills(source, foldOptions, result, *gpu));
   std::cerr << result.trace;
   report(result.diagnostics);
   if (!result.output)

@@ -34,6 +34,7 @@ const char *const launchHelp = R"(The launch:
 The device:
   --device DEVICE                  an index, a type such as gpu, or part of a name
   --worker COMMAND                 how to start clfold-device, as in 'ssh board clfold-device'
+  --profile FILE|NAME              fold with the limits and macros of this saved device too
   --reference DEVICE               run the original on this device of this machine, or 'oclgrind'
                                    (default: on the device if it fits, else PoCL or Oclgrind)
   --timeout SECONDS                for one build or launch (default: 60)
@@ -65,12 +66,6 @@ double readAmount(const OptionValue &value) {
       amount < 0)
     value.reject("a number of at least 0");
   return amount;
-}
-
-std::string nonEmpty(const OptionValue &value) {
-  if (value.text.empty())
-    throw UsageError(value.name + " needs a value");
-  return value.text;
 }
 
 SourceInput readDecodedSource(const std::string &path) {
@@ -308,11 +303,12 @@ void LaunchOptions::addTo(Options &options) {
   });
   options.addValue("--seed",
                    [&](const OptionValue &value) { seed = value.text == "0" ? 0 : value.count(); });
-  options.addValue("--launch", [&](const OptionValue &value) { launchFile = nonEmpty(value); });
-  options.addValue("--device", [&](const OptionValue &value) { device = nonEmpty(value); });
-  options.addValue("--worker", [&](const OptionValue &value) { worker = nonEmpty(value); });
+  options.addValue("--launch", [&](const OptionValue &value) { launchFile = value.nonEmpty(); });
+  options.addValue("--device", [&](const OptionValue &value) { device = value.nonEmpty(); });
+  options.addValue("--worker", [&](const OptionValue &value) { worker = value.nonEmpty(); });
+  options.addValue("--profile", [&](const OptionValue &value) { profile = value.nonEmpty(); });
   options.addValue("--reference",
-                   [&](const OptionValue &value) { referenceDevice = nonEmpty(value); });
+                   [&](const OptionValue &value) { referenceDevice = value.nonEmpty(); });
   options.addValue("--timeout", [&](const OptionValue &value) {
     double seconds = readAmount(value);
     if (seconds == 0 || seconds > 1e6)
@@ -349,7 +345,9 @@ Subject LaunchOptions::prepare(const std::vector<std::string> &words, std::strin
   llvm::append_range(allWords, buildWords);
   setBuildOptions(subject, allWords, !worker.empty());
   subject.device = openTarget(std::move(start), interrupted);
-  fitToDevice(subject.fold, subject.device.info);
+  fitToDevice(subject.fold, profileOf(subject.device, subject.source, subject.fold.build));
+  if (!profile.empty())
+    standInFor(subject, loadProfile(profile, device));
 
   std::vector<Signature> kernels = readSignatures(subject);
   for (const std::string &name : llvm::make_first_range(fold.kernelSizes))

@@ -19,6 +19,7 @@ struct LaunchOptions {
   std::string launchFile;
   std::string device;
   std::string worker;
+  std::string profile;
   std::string referenceDevice;
   std::chrono::milliseconds timeout = std::chrono::seconds(60);
   Tolerance tolerance;

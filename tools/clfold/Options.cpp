@@ -17,6 +17,12 @@ uint64_t OptionValue::count() const {
   reject("a positive whole number");
 }
 
+const std::string &OptionValue::nonEmpty() const {
+  if (text.empty())
+    throw UsageError(name + " needs a value");
+  return text;
+}
+
 Size OptionValue::groupSize(std::string_view part) const {
   std::optional<Size> size = parseSize(part);
   if (!size || !isReasonable(*size))

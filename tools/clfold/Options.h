@@ -22,6 +22,7 @@ struct OptionValue {
 
   [[noreturn]] void reject(const std::string &expected) const;
   uint64_t count() const;
+  const std::string &nonEmpty() const;
   /// Reads `part` of the text as the size of a work-group.
   Size groupSize(std::string_view part) const;
 };

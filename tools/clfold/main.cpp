@@ -9,8 +9,8 @@ using namespace clfold;
 namespace {
 
 ExitStatus run(std::span<const std::string> arguments) {
-  static const std::map<std::string, decltype(&runFold)> subcommands{{"tune", runTune},
-                                                                     {"verify", runVerify}};
+  static const std::map<std::string, decltype(&runFold)> subcommands{
+      {"devices", runDevices}, {"report", runReport}, {"tune", runTune}, {"verify", runVerify}};
   auto named = arguments.empty() ? subcommands.end() : subcommands.find(arguments.front());
   bool isNamed = named != subcommands.end();
   try {

@@ -29,10 +29,19 @@ struct FoldOptions {
   bool tracesPasses = false;
 };
 
+/// A variable of which a lane keeps one copy for each of its items.
+struct KeptVariable {
+  std::string name;
+  uint64_t bytes = 0; ///< Of one copy.
+  Diagnostic place;   ///< Without a line if clfold added the variable.
+};
+
 struct FoldedKernel {
   std::string name;
   Mapping mapping;
   uint64_t addedLocalBytes = 0;
+  std::vector<KeptVariable> kept;
+  Diagnostic place; ///< Of its name, for a message about it.
 };
 
 struct FoldResult {

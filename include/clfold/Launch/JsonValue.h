@@ -25,7 +25,8 @@ public:
   static JsonValue parse(std::string_view text, const std::string &origin);
 
   /// Refuses every other key, so that a misspelt one is not ignored.
-  void allowKeys(std::initializer_list<std::string_view> keys) const;
+  void allowKeys(std::initializer_list<std::string_view> keys) const { allowKeys(std::span(keys)); }
+  void allowKeys(std::span<const std::string_view> keys) const;
   /// Returns the document's "version", and refuses one outside 1 to `newest`.
   uint64_t requireVersion(uint64_t newest) const;
 

@@ -4,6 +4,7 @@
 #include "clfold/Device/Messages.h"
 #include "clfold/Device/WorkerCommand.h"
 #include "clfold/Fold/Fold.h"
+#include "clfold/Profile/Profile.h"
 #include "clfold/Verify/Compare.h"
 
 #include <atomic>
@@ -51,7 +52,14 @@ struct Subject {
 void setBuildOptions(Subject &subject, std::span<const std::string> words, bool isRemote);
 
 /// Lowers the limits to the device's, and sets its macros. The build options come first.
-void fitToDevice(FoldOptions &fold, const DeviceInfo &device);
+void fitToDevice(FoldOptions &fold, const Profile &profile);
+
+/// Asks the driver for its vendor's macros only if `source` might use one, since that costs a
+/// build.
+Profile profileOf(const Target &target, const SourceInput &source, const BuildOptions &build);
+
+/// Folds for the profile, and makes the subject's driver take the branches that it would take.
+void standInFor(Subject &subject, const Profile &profile);
 
 /// The text of `input`, with the headers that the subject's driver cannot read. Nothing else
 /// changes, unless `counts` says so. Throws a Refusal.

@@ -1,0 +1,75 @@
+// Whether each kernel of a program fits a device, before and after folding, and if not, why.
+#pragma once
+
+#include "clfold/Analysis/Footprint.h"
+#include "clfold/Device/Messages.h"
+#include "clfold/Fold/Fold.h"
+#include "clfold/Offline/Offline.h"
+
+namespace clfold {
+
+struct ReportRequest {
+  FoldOptions fold;
+  std::string deviceName; ///< Empty if the limits came from flags alone.
+  std::optional<uint64_t> constantBytes;
+  std::optional<GpuTarget> gpu;
+  std::optional<Extents> globalSize;
+  /// The elements that pointer parameters of these names get, as `--arg` gave them.
+  std::map<std::string, uint64_t> elementCounts;
+  /// Builds a source on the live device, if there is one. Throws a LaunchError.
+  std::function<std::vector<KernelInfo>(const std::string &text)> build;
+};
+
+/// A limit that a launch would break.
+struct Breach {
+  std::string resource; ///< As in "work_group_size" or "local_memory".
+  std::string error;    ///< The name of the code that OpenCL gives for it.
+  uint64_t needed = 0;
+  uint64_t limit = 0;
+  std::string message; ///< With the amount, and what would fit.
+  bool foldingHelps = false;
+};
+
+/// A kernel as it was written, or as it was folded.
+struct KernelVersion {
+  std::optional<Size> size;
+  Footprint footprint;
+  uint64_t localBytes = 0; ///< With the __local arguments whose sizes are known.
+  std::optional<KernelInfo> driver;
+  std::optional<GpuResources> gpu;
+  std::vector<std::string> notes; ///< Why figures are missing.
+  std::vector<Breach> breaches;
+};
+
+struct KernelReport {
+  std::string name;
+  SourceLine line;
+  std::vector<std::string> unsizedArguments; ///< __local parameters that no `--arg` gave a size.
+  KernelVersion before;
+  std::optional<KernelVersion> after; ///< Absent if clfold would change nothing, or refuses.
+  uint64_t itemsPerLane = 1;
+  std::vector<SizedVariable> kept; ///< With the bytes of one item's copy, the largest first.
+  std::vector<std::string> flags;  ///< That make `after`, besides the user's own.
+  Diagnostics diagnostics;         ///< The fold's warnings, or why it refuses.
+
+  const KernelVersion &last() const { return after ? *after : before; }
+};
+
+struct Report {
+  std::vector<KernelReport> kernels;
+};
+
+/// `input` is as for `fold`. Throws a Refusal if it does not parse, and std::invalid_argument if
+/// the request names what the program lacks.
+Report makeReport(const SourceInput &input, const ReportRequest &request);
+
+std::string reportAsText(const Report &report, const ReportRequest &request);
+std::string reportAsJson(const Report &report, const ReportRequest &request);
+
+/// The global size at which the folded kernel runs the groups of `request.globalSize`.
+std::optional<Extents> foldedGlobalSize(const KernelReport &kernel, const ReportRequest &request);
+
+/// Warns of each kernel of `folded` that keeps more in memory on the GPU than the original did.
+Diagnostics warnOfSpills(const SourceInput &input, const FoldOptions &options, const FoldResult &folded, const GpuTarget &gpu);
+
+} // namespace clfold

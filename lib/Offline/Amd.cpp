@@ -1,0 +1,72 @@
+// LLVM's back end for AMD is the one that the drivers use, and it reports its own figures.
+#include "Toolchain.h"
+
+namespace clfold {
+namespace {
+
+using llvm::StringRef;
+
+/// What one SIMD, or the four that share local memory, can hold.
+struct Generation {
+  uint64_t waves = 10;
+  uint64_t waveItems = 64;
+  uint64_t registers = 256;
+  uint64_t localBytes = 65'536;
+};
+
+Generation generationOf(StringRef processor) {
+  StringRef number = processor.drop_front(3);
+  if (number.size() == 4)
+    return {number.starts_with("101") ? 20U : 16U, 32, 256, 131'072};
+  if (number == "90a" || number.starts_with("94"))
+    return {8, 64, 512};
+  return {.localBytes = number.starts_with("6") ? 32'768U : 65'536U};
+}
+
+/// LLVM's occupancy knows neither the launch's size nor its __local arguments.
+void limitOccupancy(GpuResources &resources, const OfflineKernel &kernel, const Generation &generation) {
+  constexpr uint64_t simds = 4;
+  constexpr uint64_t assumedGroup = 256;
+  uint64_t local = resources.localBytes + kernel.argumentLocalBytes;
+  uint64_t groupWaves = divideUp(kernel.groupSize ? kernel.groupSize->items() : assumedGroup, generation.waveItems);
+  uint64_t byLocalMemory = local ? divideUp(generation.localBytes / local * groupWaves, simds) : UINT64_MAX;
+  resources.residentWaves = std::min(resources.residentWaves, byLocalMemory);
+  if (resources.residentWaves < generation.waves)
+    resources.occupancyLimit = byLocalMemory <= resources.residentWaves + (generation.waveItems == 32) ? "local memory" : "registers";
+}
+
+} // namespace
+
+std::vector<GpuResources> compileForAmd(const SourceInput &source, const BuildOptions &options, const std::string &processor, const std::vector<OfflineKernel> &kernels) {
+  std::vector<std::pair<std::string, std::string>> libraries{{"amdgcn--amdhsa.bc", "amdgcn--amdhsa"}};
+  // The first generation lacks the flat addresses that HSA needs.
+  if (processor.size() == 6 && processor[3] == '6')
+    libraries = {{"tahiti-amdgcn-mesa-mesa3d.bc", "amdgcn-mesa-mesa3d"}};
+  ToolOutput output = runClang(source, options, {"-mcpu=" + processor, "-Rpass-analysis=kernel-resource-usage"}, libraries);
+  Generation generation = generationOf(processor);
+  std::vector<GpuResources> all;
+  for (const OfflineKernel &kernel : kernels) {
+    StringRef remarks = StringRef(output.messages).split("Function Name: " + kernel.name + " ").second.split("Function Name: ").first;
+    if (remarks.empty())
+      throw OfflineError("for " + processor + ", the program has no kernel '" + kernel.name + "'");
+    StringRef body = StringRef(output.product).split("\n" + kernel.name + ":").second.split(".Lfunc_end").first;
+    GpuResources resources{clangName() + " for " + processor};
+    if (body.contains("s_swappc"))
+      resources.caveat = "it calls a function that is not inlined, or that libclc lacks";
+    resources.registers = numberAfter(remarks, " VGPRs:") + numberAfter(remarks, " AGPRs:");
+    resources.maxRegisters = generation.registers;
+    resources.scalarRegisters = numberAfter(remarks, "SGPRs:");
+    resources.spillBytes = 4 * numberAfter(remarks, "VGPRs Spill:");
+    resources.scratchBytes = numberAfter(remarks, "ScratchSize [bytes/lane]:");
+    resources.localBytes = numberAfter(remarks, "LDS Size [bytes/block]:");
+    resources.maxGroupItems = 1024; // The compiler spills until the group fits.
+    resources.residentWaves = numberAfter(remarks, "Occupancy [waves/SIMD]:");
+    resources.maxResidentWaves = generation.waves;
+    resources.usesPopcountInstruction = usesInstruction(body, output.product, "s_swappc", "_bcnt");
+    limitOccupancy(resources, kernel, generation);
+    all.push_back(std::move(resources));
+  }
+  return all;
+}
+
+} // namespace clfold

@@ -1,0 +1,214 @@
+#include "clfold/Report/Report.h"
+
+#include "Breaches.h"
+#include "Sources.h"
+#include "clfold/Analysis/Signature.h"
+#include "clfold/Frontend/Encoding.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace clfold {
+namespace {
+
+/// What `--arg` says about one kernel's parameters.
+struct ArgumentSizes {
+  uint64_t localBytes = 0;
+  std::vector<std::pair<std::string, uint64_t>> constants;
+};
+
+class Reporter {
+public:
+  Reporter(const SourceInput &input, const ReportRequest &request)
+      : input(input), request(request), options(request.fold) {
+    // The report names this limit itself, where a fold would refuse.
+    options.limits.localBytes.reset();
+    BuildOptions build = options.build;
+    build.macros.insert(build.macros.begin(), options.deviceMacros.begin(),
+                        options.deviceMacros.end());
+    unit = ParsedUnit::parse(input, build);
+  }
+
+  Report run() {
+    std::vector<Kernel> kernels = findKernels(*unit);
+    std::vector<Signature> signatures = findSignatures(*unit);
+    checkNames(signatures);
+    ProgramFacts facts(*unit);
+    Report report;
+    for (auto [kernel, signature] : llvm::zip(kernels, signatures))
+      if (request.fold.kernels.empty() || llvm::is_contained(request.fold.kernels, kernel.name))
+        report.kernels.push_back(describe(kernel, signature, facts));
+    return report;
+  }
+
+private:
+  void checkNames(const std::vector<Signature> &signatures) const {
+    std::vector<std::string> named = options.kernels;
+    llvm::append_range(named, llvm::make_first_range(options.kernelSizes));
+    std::string known;
+    for (const Signature &signature : signatures)
+      known += "\n    " + signature.str();
+    if (signatures.empty())
+      throw Refusal(
+          Diagnostic{Diagnostic::Severity::Error, "the program defines no kernel", input.name});
+    for (const std::string &name : named)
+      if (!std::ranges::count(signatures, name, &Signature::kernel))
+        throw std::invalid_argument("the program has no kernel '" + name + "', only:" + known);
+    for (const std::string &name : llvm::make_first_range(request.elementCounts))
+      if (llvm::none_of(signatures, [&](const Signature &s) {
+            return std::ranges::count(s.parameters, name, &Parameter::name);
+          }))
+        throw std::invalid_argument("--arg names '" + name +
+                                    "', which is no parameter of:" + known);
+  }
+
+  ArgumentSizes sizeArguments(const Signature &signature, KernelReport &report) const {
+    ArgumentSizes sizes;
+    for (const Parameter &parameter : signature.parameters) {
+      auto count = request.elementCounts.find(parameter.name);
+      uint64_t bytes =
+          count == request.elementCounts.end() ? 0 : count->second * parameter.type.bytes;
+      if (parameter.space == Parameter::Space::Constant)
+        sizes.constants.emplace_back(parameter.name, bytes);
+      else if (parameter.space == Parameter::Space::Local && !bytes)
+        report.unsizedArguments.push_back(parameter.name);
+      else if (parameter.space == Parameter::Space::Local)
+        sizes.localBytes += bytes;
+    }
+    return sizes;
+  }
+
+  KernelReport describe(const Kernel &kernel, const Signature &signature, ProgramFacts &facts) {
+    KernelReport report{
+        kernel.name, lineOf(unit->tokens().diagnose(Diagnostic::Severity::Note,
+                                                    unit->tokens().placeOf(kernel.nameToken), ""))};
+    ArgumentSizes arguments = sizeArguments(signature, report);
+    FoldOptions own = options;
+    own.kernels = {kernel.name};
+    own.pastesHeaders = request.build || request.gpu;
+    auto named = options.kernelSizes.find(kernel.name);
+    report.before.size = kernel.requiredSize                  ? kernel.requiredSize
+                         : named != options.kernelSizes.end() ? named->second
+                                                              : options.localSize;
+    report.before.footprint = footprintOf(*unit, facts, kernel);
+    FoldResult result = fold(input, own);
+    BuildOptions build = optionsForOutput(own, result);
+    if (own.pastesHeaders && !original)
+      original = standaloneOriginal(input, options);
+    measure(report, report.before, original.value_or(""), build, kernel.requiredSize.has_value(),
+            arguments);
+
+    // A kernel's own limit may be below the device's, and folding may lower it again.
+    constexpr unsigned mostAttempts = 6;
+    for (unsigned attempt = 0; attempt < mostAttempts; ++attempt) {
+      std::optional<uint64_t> ownLimit = ownLimitOf(report.last());
+      if (ownLimit && !own.physicalSize) {
+        own.limits.groupItems = ownLimit;
+        report.flags = {"--max-work-group-size", std::to_string(*ownLimit)};
+        result = fold(input, own);
+      } else if (attempt) {
+        break;
+      }
+      report.after.reset();
+      report.diagnostics = result.diagnostics;
+      if (!result.output ||
+          !(result.mapsCounts ||
+            (!result.kernels.empty() && result.kernels[0].mapping.physical != report.before.size)))
+        break;
+      describeOutput(report, result, build, arguments);
+    }
+    if (report.after && report.itemsPerLane > 1)
+      listKeptVariables(report, own, result);
+    return report;
+  }
+
+  void describeOutput(KernelReport &report, const FoldResult &result, const BuildOptions &build,
+                      const ArgumentSizes &arguments) {
+    std::unique_ptr<ParsedUnit> output = unit->parseReplacement(*result.output, nullptr);
+    ProgramFacts facts(*output);
+    std::vector<Kernel> kernels = findKernels(*output);
+    const Kernel &kernel = *std::ranges::find(kernels, report.name, &Kernel::name);
+    KernelVersion &after = report.after.emplace(
+        KernelVersion{kernel.requiredSize, footprintOf(*output, facts, kernel)});
+    auto inOutput = [&](SourceLine &line) {
+      line.file = line.file == input.name ? "<output>" : line.file;
+    };
+    for (Region &region : after.footprint.regions)
+      inOutput(region.start), inOutput(region.end);
+    for (auto *list : {&after.footprint.localVariables, &after.footprint.peak.variables})
+      for (SizedVariable &variable : *list)
+        inOutput(variable.declaration);
+    llvm::for_each(after.footprint.peak.calls, inOutput);
+    inOutput(after.footprint.peak.line);
+    report.itemsPerLane = result.kernels.empty() ? 1 : result.kernels[0].mapping.trips().items();
+    measure(report, after, *result.output, build, kernel.requiredSize.has_value(), arguments);
+  }
+
+  void listKeptVariables(KernelReport &report, FoldOptions own, FoldResult result) const {
+    // After counts are mapped, lines are no longer the user's.
+    if (result.mapsCounts) {
+      own.popcount = PopcountForm::AsWritten;
+      result = fold(input, own);
+    }
+    for (const FoldedKernel &kernel : result.kernels)
+      for (const KeptVariable &variable : kernel.kept)
+        report.kept.push_back({variable.name, "", variable.bytes, lineOf(variable.place)});
+    sortBySize(report.kept);
+  }
+
+  void measure(const KernelReport &report, KernelVersion &version, const std::string &text,
+               const BuildOptions &build, bool isSizeRequired,
+               const ArgumentSizes &arguments) const {
+    version.localBytes = version.footprint.localBytes + arguments.localBytes;
+    try {
+      for (const KernelInfo &kernel :
+           request.build ? request.build(text) : std::vector<KernelInfo>())
+        if (kernel.name == report.name)
+          version.driver = kernel;
+    } catch (const LaunchError &error) {
+      version.notes.push_back(std::string("the driver gives no figures: ") + error.what());
+    }
+    try {
+      if (request.gpu)
+        version.gpu =
+            compileOffline({input.name, text}, build, *request.gpu,
+                           {{report.name, version.size, isSizeRequired, arguments.localBytes}})[0];
+    } catch (const OfflineError &error) {
+      version.notes.push_back(std::string("no register counts: ") + error.what());
+    }
+    version.breaches = findBreaches(version, report.before.size, request, arguments.constants);
+  }
+
+  const SourceInput &input;
+  const ReportRequest &request;
+  FoldOptions options;
+  std::unique_ptr<ParsedUnit> unit;
+  std::optional<std::string> original;
+};
+
+} // namespace
+
+Report makeReport(const SourceInput &input, const ReportRequest &request) {
+  std::optional<std::string> text = decodeSource(input.text);
+  if (!text)
+    throw Refusal(fold(input, request.fold).diagnostics);
+  SourceInput decoded{input.name, std::move(*text)};
+  Report report;
+  runOnLargeStack([&] { report = Reporter(decoded, request).run(); });
+  return report;
+}
+
+std::optional<Extents> foldedGlobalSize(const KernelReport &kernel, const ReportRequest &request) {
+  if (!request.globalSize || !kernel.before.size || !kernel.last().size ||
+      request.globalSize->size() < kernel.before.size->dimensions())
+    return std::nullopt;
+  Extents global = *request.globalSize;
+  for (unsigned d = 0; d < global.size(); ++d) {
+    if (global[d] % (*kernel.before.size)[d])
+      return std::nullopt;
+    global[d] = global[d] / (*kernel.before.size)[d] * (*kernel.last().size)[d];
+  }
+  return global;
+}
+
+} // namespace clfold

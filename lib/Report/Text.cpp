@@ -1,0 +1,220 @@
+// The report for people.
+#include "clfold/Report/Report.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace clfold {
+namespace {
+
+using llvm::formatv;
+
+constexpr size_t longestList = 8;
+
+class Writer {
+public:
+  explicit Writer(const ReportRequest &request) : request(request), limits(request.fold.limits) {}
+
+  std::string run(const Report &report) && {
+    writeDevice();
+    for (const KernelReport &kernel : report.kernels)
+      writeKernel(kernel);
+    // Names and lines come from the user's files, and must not act on the terminal.
+    std::ranges::replace_if(
+        out, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; }, '?');
+    return std::move(out);
+  }
+
+private:
+  void row(std::string_view label, const std::string &text) {
+    out += formatv("    {0,-15} {1}\n", label, text);
+  }
+  /// Lines of the kernel's own file go without its name.
+  std::string where(const SourceLine &line) const {
+    return line.file == kernelFile ? "line " + std::to_string(line.number) : line.str();
+  }
+
+  void item(const std::string &text) { row("", "  " + text); }
+
+  template <class Item, class Describe>
+  void list(const std::vector<Item> &items, Describe describe) {
+    for (const Item &each : llvm::ArrayRef(items).take_front(longestList))
+      item(describe(each));
+    if (items.size() > longestList)
+      item(formatv("and {0} more, which --json lists", items.size() - longestList));
+  }
+
+  void listVariables(const std::vector<SizedVariable> &variables) {
+    list(variables, [&](const SizedVariable &v) {
+      return formatv("{0,6} bytes  {1} ({2}, {3})", v.bytes, v.name, v.type, where(v.declaration));
+    });
+  }
+
+  void writeDevice() {
+    std::vector<std::string> parts;
+    if (limits.groupItems)
+      parts.push_back(formatv("groups of {0}", *limits.groupItems));
+    if (limits.extents)
+      parts.push_back(formatv("at most {0}x{1}x{2}", (*limits.extents)[0], (*limits.extents)[1],
+                              (*limits.extents)[2]));
+    if (limits.localBytes)
+      parts.push_back(formatv("{0} bytes of local memory", *limits.localBytes));
+    if (parts.empty())
+      out += "No limits were given; pass --device, --profile or --max-work-group-size.\n";
+    else
+      out += (request.deviceName.empty() ? "Limits" : request.deviceName) + ": " +
+             llvm::join(parts, ", ") + "\n";
+  }
+
+  void writeKernel(const KernelReport &kernel) {
+    out += formatv("\nKernel {0} ({1}): {2}\n", kernel.name, kernel.line.str(), verdictOf(kernel));
+    kernelFile = kernel.line.file;
+    out += "  As written\n";
+    writeVersion(kernel, kernel.before);
+    if (!kernel.after)
+      return;
+    out += kernel.itemsPerLane > 1 ? "  Folded\n" : "  With its bit counts mapped\n";
+    if (kernel.itemsPerLane > 1)
+      writeLaunch(kernel);
+    writeVersion(kernel, *kernel.after);
+    if (kernel.itemsPerLane == 1)
+      return;
+    uint64_t total = 0;
+    for (const SizedVariable &variable : kernel.kept)
+      total += variable.bytes * kernel.itemsPerLane;
+    row("Kept", total ? formatv("{0} bytes for each work-item: what its {1} items carry from one "
+                                "item loop to the next",
+                                total, kernel.itemsPerLane)
+                            .str()
+                      : "nothing: no value has to be stored for each item");
+    list(kernel.kept, [&](const SizedVariable &v) {
+      return formatv("{0,6} bytes  {1} ({2} x {3}, {4})", v.bytes * kernel.itemsPerLane, v.name,
+                     kernel.itemsPerLane, v.bytes,
+                     v.declaration.number ? where(v.declaration) : "added by clfold");
+    });
+  }
+
+  std::string verdictOf(const KernelReport &kernel) const {
+    std::string unless =
+        kernel.unsizedArguments.empty() ? "" : ", unless its __local arguments are too large";
+    if (llvm::any_of(kernel.last().breaches,
+                     [](const Breach &breach) { return !breach.foldingHelps; }))
+      return "does not fit, and folding cannot help";
+    if (!kernel.last().breaches.empty())
+      return kernel.after ? "does not fit, even when folded"
+                          : "does not fit, and clfold refuses to fold it";
+    if (!kernel.before.size)
+      return "its work-group size is unknown; pass --local-size";
+    if (!limits.limitsSize() && !limits.localBytes)
+      return "no limits to judge by";
+    return (kernel.before.breaches.empty() ? "fits as written" : "fits when folded") + unless;
+  }
+
+  void writeLaunch(const KernelReport &kernel) {
+    std::string physical = kernel.after->size->str();
+    std::optional<Extents> global = foldedGlobalSize(kernel, request);
+    row("Launch",
+        global ? formatv("local size {0}, global size {1}", physical, formatExtents(*global)).str()
+               : formatv("local size {0}, global size = the original's / {1} * {0}", physical,
+                         kernel.before.size->str())
+                     .str());
+    if (!kernel.flags.empty())
+      row("Fold with", llvm::join(kernel.flags, " "));
+  }
+
+  void writeVersion(const KernelReport &kernel, const KernelVersion &version) {
+    bool isFolded = &version != &kernel.before && kernel.itemsPerLane > 1;
+    for (const Breach &breach : version.breaches)
+      row("Over a limit", formatv("{0} ({1})", breach.message, breach.error));
+    if (version.size)
+      row("Size", isFolded
+                      ? formatv("P = {0}, each running {1} of the L = {2} items",
+                                version.size->str(), kernel.itemsPerLane, kernel.before.size->str())
+                            .str()
+                      : "L = " + version.size->str());
+    row("Regions", std::to_string(version.footprint.regions.size()));
+    if (&version == &kernel.before && version.footprint.regions.size() > 1)
+      list(version.footprint.regions, [&](const Region &region) {
+        return formatv("{0} to {1}{2}{3}", where(region.start),
+                       region.start.file == region.end.file ? std::to_string(region.end.number)
+                                                            : where(region.end),
+                       region.endsWith.empty() ? "" : ", then " + region.endsWith,
+                       region.repeats ? " in a loop" : "");
+      });
+    writeLocalMemory(kernel, version);
+    const PrivatePeak &peak = version.footprint.peak;
+    row("Private memory",
+        formatv("{0} bytes for each work-item at the peak (estimated from the source)",
+                peak.bytes));
+    if (peak.bytes) {
+      row("Peak", where(peak.line) + ": " + peak.line.text.substr(0, 100));
+      for (const SourceLine &call : llvm::reverse(peak.calls))
+        item("called from " + where(call));
+      listVariables(peak.variables);
+    }
+    if (version.driver)
+      row("Driver",
+          formatv("allows this kernel {0} work-items, and counts {1} bytes of local memory",
+                  version.driver->maxWorkGroupSize, version.driver->localMemoryBytes));
+    if (version.gpu)
+      writeGpu(*version.gpu);
+    for (const std::string &note : version.notes)
+      row("Note", note);
+  }
+
+  void writeLocalMemory(const KernelReport &kernel, const KernelVersion &version) {
+    std::string text = std::to_string(version.localBytes) +
+                       (limits.localBytes ? " of " + std::to_string(*limits.localBytes) : "") +
+                       " bytes";
+    if (uint64_t items = kernel.before.size ? kernel.before.size->items() : 0;
+        items && limits.localBytes && &version == &kernel.before)
+      text += formatv("; the limit is {1} for each of {0} work-items", items,
+                      *limits.localBytes / items);
+    row("Local memory", text);
+    if (&version != &kernel.before)
+      return;
+    listVariables(version.footprint.localVariables);
+    if (uint64_t bytes = version.localBytes - version.footprint.localBytes)
+      item(formatv("{0,6} bytes  __local arguments", bytes));
+    for (const std::string &name : kernel.unsizedArguments)
+      item(formatv("and '{0}', whose size is unknown; pass --arg {0}=local:COUNT", name));
+  }
+
+  void writeGpu(const GpuResources &gpu) {
+    row("Registers",
+        formatv("{0} of {1} for each work-item{2} ({3})", gpu.registers, gpu.maxRegisters,
+                gpu.scalarRegisters ? formatv(", and {0} scalar ones", *gpu.scalarRegisters).str()
+                                    : "",
+                gpu.compiler));
+    if (!gpu.caveat.empty())
+      item("these are estimates: " + gpu.caveat);
+    row("Spills", gpu.scratchBytes
+                      ? formatv("{0} bytes of each work-item's private data are in memory, {1} of "
+                                "them for want of registers",
+                                gpu.scratchBytes, std::min(gpu.spillBytes, gpu.scratchBytes))
+                            .str()
+                      : "none");
+    if (gpu.maxResidentWaves)
+      row("Occupancy",
+          formatv("{0} of {1} {2}{3}", gpu.residentWaves, gpu.maxResidentWaves,
+                  request.gpu->vendor == GpuTarget::Vendor::Amd ? "wavefronts on a SIMD"
+                                                                : "warps on a multiprocessor",
+                  gpu.occupancyLimit.empty() ? "" : ", limited by " + gpu.occupancyLimit));
+    row("Popcount", gpu.usesPopcountInstruction ? "the code has the instruction"
+                                                : "the code has no such instruction");
+  }
+
+  const ReportRequest &request;
+  const Limits &limits;
+  std::string out;
+  std::string kernelFile;
+};
+
+} // namespace
+
+std::string reportAsText(const Report &report, const ReportRequest &request) {
+  return Writer(request).run(report);
+}
+
+} // namespace clfold

@@ -1,0 +1,115 @@
+#include "Commands.h"
+#include "DeviceOptions.h"
+#include "Files.h"
+#include "FoldOptions.h"
+#include "clfold/Device/WorkerClient.h"
+#include "clfold/Report/Report.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace clfold {
+namespace {
+
+using llvm::StringRef;
+
+constexpr const char *helpStart = R"(clfold report says whether each kernel fits a device, before and after folding, and if not, why.
+
+Usage: clfold report FILE|- [--json] [options] [build options]
+
+Example:
+
+    clfold report kernel.cl --local-size 512 --profile hd7970
+
+The device (or --max-work-group-size, --max-work-item-sizes and --max-local-memory):
+)";
+
+constexpr const char *helpEnd = R"(
+The launch:
+  --local-size [KERNEL=]X[,Y[,Z]]  the size that the kernel is written for, unless it declares one
+  --global-size X[,Y[,Z]]          the original's, to be told the folded kernel's
+  --arg NAME=local:COUNT           the elements of a __local argument; zeros:COUNT and the like
+                                   give the size of a __constant one; others are ignored
+  --kernel NAME                    report only on this one; may be repeated
+
+  --json                           print JSON; docs/report.md lists the keys
+  -o OUT                           replace OUT atomically (default: standard output)
+
+It also takes the options of 'clfold --help' that shape the fold, and build options.
+Exit status: 0 a report was made, whatever it says; 1 the input was refused; 2 wrong usage.
+)";
+
+void readArgument(const OptionValue &value, ReportRequest &request) {
+  auto [name, text] = StringRef(value.text).split('=');
+  if (name.empty() || text.empty())
+    value.reject("NAME=VALUE");
+  auto [fill, rest] = text.split(':');
+  uint64_t &count = request.elementCounts[name.str()];
+  if (!llvm::is_contained({"local", "zeros", "random", "iota", "fill"}, fill) || rest.contains('x'))
+    return;
+  count = parseCount(rest.split(':').first, maxArgumentBytes).value_or(0);
+  if (!count)
+    value.reject(name.str() + "=" + fill.str() + ":COUNT, with a positive number of elements");
+}
+
+Extents readGlobalSize(const OptionValue &value) {
+  Extents extents;
+  for (StringRef part : llvm::split(value.text, ','))
+    extents.push_back(parseCount(part, INT64_MAX).value_or(0));
+  if (extents.size() > dimensionCount || llvm::is_contained(extents, 0))
+    value.reject("X[,Y[,Z]]: up to three positive numbers");
+  return extents;
+}
+
+/// Every kernel asks about the same original, which is built once.
+std::function<std::vector<KernelInfo>(const std::string &)> builderOn(std::shared_ptr<WorkerClient> client, const SourceInput &source, const std::vector<std::string> &buildWords) {
+  Subject subject{source};
+  setBuildOptions(subject, buildWords, /*isRemote=*/true);
+  return [client = std::move(client), subject](const std::string &text) {
+    constexpr Seconds patience(300);
+    Response response = client->ask(BuildRequest{subject.program(text)}, patience);
+    if (const auto *error = std::get_if<ErrorResponse>(&response))
+      throw LaunchError(error->message);
+    return std::get<BuildResponse>(response).kernels;
+  };
+}
+
+} // namespace
+
+ExitStatus runReport(std::span<const std::string> arguments) {
+  ReportRequest request;
+  DeviceOptions device;
+  std::vector<std::string> buildWords;
+  std::string output = "-";
+  bool asJson = false;
+  Options options;
+  addFoldOptions(options, request.fold);
+  device.addTo(options);
+  options.addBuildOptions(request.fold.build, &buildWords);
+  options.addFlag("--json", [&] { asJson = true; });
+  options.addValue("-o", [&](const OptionValue &value) { output = value.nonEmpty(); });
+  options.addValue("--arg", [&](const OptionValue &value) { readArgument(value, request); });
+  options.addValue("--global-size", [&](const OptionValue &value) { request.globalSize = readGlobalSize(value); });
+  std::optional<std::vector<std::string>> words = options.parse(arguments);
+  if (!words) {
+    replaceOutput("-", llvm::join_items("", helpStart, deviceHelp, helpEnd));
+    return ExitStatus::Done;
+  }
+
+  SourceInput source = readSource(onlyInput(*words));
+  if (std::optional<ChosenDevice> chosen = device.applyTo(request.fold, source)) {
+    const DeviceInfo &info = chosen->profile.device;
+    request.deviceName = info.name;
+    if (info.constantMemoryBytes)
+      request.constantBytes = info.constantMemoryBytes;
+    request.gpu = chosen->profile.gpuTarget();
+    if (chosen->client)
+      request.build = builderOn(chosen->client, source, buildWords);
+  }
+  Report found = makeReport(source, request);
+  for (const KernelReport &kernel : found.kernels)
+    report(kernel.diagnostics);
+  replaceOutput(output, asJson ? reportAsJson(found, request) : reportAsText(found, request));
+  return ExitStatus::Done;
+}
+
+} // namespace clfold
