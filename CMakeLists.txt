@@ -11,6 +11,7 @@ include(CompilerSettings)
 
 add_subdirectory(lib/Launch)
 add_subdirectory(lib/Device)
+add_subdirectory(lib/Layer)
 add_subdirectory(tools/clfold-device)
 
 if(CLFOLD_BUILD_COMPILER)
@@ -23,7 +24,7 @@ if(CLFOLD_BUILD_COMPILER)
   add_subdirectory(lib/Offline)
   add_subdirectory(lib/Report)
   add_subdirectory(lib/Verify)
-  add_subdirectory(lib/Tune)
+  add_subdirectory(lib/LayerService)
   add_subdirectory(tools/clfold)
 endif()
 

@@ -120,6 +120,30 @@ bool isFileScopeName(const ParsedUnit &unit, std::string_view name) {
   return !lookUp(unit, name).empty();
 }
 
+std::string findProgramState(const std::vector<const FunctionDecl *> &functions) {
+  std::vector<const Stmt *> pending;
+  pending.reserve(functions.size());
+  for (const FunctionDecl *function : functions)
+    pending.push_back(function->getBody());
+  llvm::DenseSet<const VarDecl *> seen;
+  while (!pending.empty()) {
+    const Stmt *node = pending.back();
+    pending.pop_back();
+    if (!node)
+      continue;
+    llvm::append_range(pending, node->children());
+    const auto *name = dyn_cast<DeclRefExpr>(node);
+    const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    if (!variable || !variable->hasGlobalStorage() || !seen.insert(variable).second)
+      continue;
+    QualType type = variable->getASTContext().getBaseElementType(variable->getType());
+    if (type.getAddressSpace() == LangAS::opencl_global && !type.isConstQualified())
+      return variable->getNameAsString();
+    pending.push_back(variable->getAnyInitializer()); // A constant may point at one.
+  }
+  return "";
+}
+
 bool isCalled(const Kernel &kernel) { return kernel.definition->isReferenced(); }
 
 std::vector<TokenRange> constantsNamedIn(const ParsedUnit &unit, TokenRange range) {

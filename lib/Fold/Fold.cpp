@@ -134,8 +134,10 @@ FoldResult fold(const SourceInput &input, const FoldOptions &options) {
     return result;
   }
   try {
-    runOnLargeStack(
-        [&] { result.output = rewriteProgram({input.name, std::move(*text)}, options, result); });
+    runOnLargeStack([&] {
+      result.output =
+          rewriteProgram({input.name, std::move(*text), input.filesLookedFor}, options, result);
+    });
   } catch (const Refusal &refusal) {
     llvm::append_range(result.diagnostics, refusal.reasons);
   } catch (const std::bad_alloc &) {

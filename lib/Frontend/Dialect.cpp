@@ -88,6 +88,8 @@ void addFeatures(Dialect &dialect, StringRef features) {
 
 } // namespace
 
+const char *Dialect::headerFolder() { return CLFOLD_CLANG_HEADERS; }
+
 Dialect Dialect::baseline(const BuildOptions &options) {
   Dialect dialect;
   addFeatures(dialect, "cl_khr_fp64 __opencl_c_fp64 __opencl_c_images __opencl_c_int64 "
@@ -183,7 +185,7 @@ std::vector<std::string> Dialect::arguments(const BuildOptions &options) const {
       "-triple", narrowPointers ? "spir-unknown-unknown" : "spir64-unknown-unknown", "-x", "cl",
       "-cl-std=CL" + version, "-finclude-default-header", "-w", "-ferror-limit", "20",
       "-fno-spell-checking", "-nobuiltininc", "-nostdsysteminc", "-internal-isystem",
-      CLFOLD_CLANG_HEADERS,
+      headerFolder(),
       // Drivers built on an older Clang only warn of these.
       "-Wno-error=int-conversion", "-Wno-error=implicit-int",
       // With these, Clang's header would turn on every extension.

@@ -18,6 +18,9 @@ struct Dialect {
 
   bool operator==(const Dialect &) const = default;
 
+  /// Where Clang's own OpenCL headers are.
+  static const char *headerFolder();
+
   /// fp64, images, the extensions that every device has, and what -D and -U ask for.
   static Dialect baseline(const BuildOptions &options);
 

@@ -40,7 +40,14 @@ private:
 
 class DecodingFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
-  DecodingFileSystem() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+  explicit DecodingFileSystem(std::set<std::string> *lookups)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), lookups(lookups) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override {
+    if (std::string name = path.str(); lookups && !name.starts_with(Dialect::headerFolder()))
+      lookups->insert(std::move(name));
+    return ProxyFileSystem::status(path);
+  }
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const llvm::Twine &path) override {
@@ -58,6 +65,9 @@ public:
       return std::make_error_code(std::errc::illegal_byte_sequence);
     return std::make_unique<DecodedFile>(*facts, std::move(*text));
   }
+
+private:
+  std::set<std::string> *lookups;
 };
 
 class ErrorCollector : public clang::DiagnosticConsumer {
@@ -179,7 +189,7 @@ struct ParsedUnit::State {
                                                    optionErrors))
       return;
     compiler.createDiagnostics(&errors, false);
-    compiler.createFileManager(llvm::makeIntrusiveRefCnt<DecodingFileSystem>());
+    compiler.createFileManager(llvm::makeIntrusiveRefCnt<DecodingFileSystem>(input.filesLookedFor));
     compiler.getFrontendOpts().SkipFunctionBodies = static_cast<bool>(checksBody);
     compiler.getPreprocessorOpts().DisablePragmaDebugCrash = true;
     compiler.getPreprocessorOpts().addRemappedFile(

@@ -1,4 +1,5 @@
 add_executable(clfold
+  ChildProcess.cpp
   DeviceOptions.cpp
   DevicesCommand.cpp
   Files.cpp
@@ -8,9 +9,11 @@ add_executable(clfold
   main.cpp
   Options.cpp
   ReportCommand.cpp
+  RunCommand.cpp
   TuneCommand.cpp
   VerifyCommand.cpp)
 target_compile_definitions(clfold PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clfold PRIVATE clfoldFold clfoldReport clfoldTune clfoldVerify)
+target_link_libraries(clfold PRIVATE clfoldFold clfoldLayerService clfoldReport clfoldTune clfoldVerify)
 # It finds its worker beside itself.
 add_dependencies(clfold clfold-device)
+add_dependencies(clfold clfoldLayer)

@@ -20,6 +20,7 @@ Usage: clfold FILE|- [-o OUT] [options] [build options]
        clfold tune FILE ...     find the fastest fold that gives the right results there
        clfold report FILE ...   say whether each kernel fits a device, and if not, why
        clfold devices           list the devices of this machine, and their limits
+       clfold run -- PROGRAM    repair the launches of an unmodified program as it runs
 Each subcommand has its own --help.
 
 Example: a kernel written for 500 work-items, on a device that allows 100.

@@ -88,6 +88,7 @@ Options::parse(std::span<const std::string> arguments) const {
       wantsHelp = true;
     else
       count = readOption(arguments);
+    optionsEnded |= endsAtFirstWord && !others.empty();
     arguments = arguments.subspan(count);
   }
   return wantsHelp ? std::nullopt : std::optional(std::move(others));

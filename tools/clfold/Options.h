@@ -35,6 +35,9 @@ public:
   /// Accepts the options of clBuildProgram. `words` gets them as they were given.
   void addBuildOptions(BuildOptions &build, std::vector<std::string> *words = nullptr);
 
+  /// The first word that is no option starts another command, whose options are its own.
+  void endAtFirstWord() { endsAtFirstWord = true; }
+
   /// Returns the words that are no options, or nothing if the user asked for help.
   std::optional<std::vector<std::string>> parse(std::span<const std::string> arguments) const;
 
@@ -43,6 +46,7 @@ private:
 
   std::map<std::string, std::function<void()>, std::less<>> flags;
   std::map<std::string, std::function<void(const OptionValue &)>, std::less<>> values;
+  bool endsAtFirstWord = false;
   BuildOptions *build = nullptr;
   std::vector<std::string> *buildWords = nullptr;
 };

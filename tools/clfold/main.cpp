@@ -10,7 +10,8 @@ namespace {
 
 ExitStatus run(std::span<const std::string> arguments) {
   static const std::map<std::string, decltype(&runFold)> subcommands{
-      {"devices", runDevices}, {"report", runReport}, {"tune", runTune}, {"verify", runVerify}};
+      {"devices", runDevices},           {"report", runReport}, {"run", runProgram},
+      {"answer-layer", runLayerService}, {"tune", runTune},     {"verify", runVerify}};
   auto named = arguments.empty() ? subcommands.end() : subcommands.find(arguments.front());
   bool isNamed = named != subcommands.end();
   try {

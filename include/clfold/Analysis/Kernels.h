@@ -45,6 +45,10 @@ TokenRange bodyOf(const ParsedUnit &unit, const clang::FunctionDecl &definition)
 
 bool isFileScopeName(const ParsedUnit &unit, std::string_view name);
 
+/// The name of a program-scope or static variable that can change and that the functions can reach,
+/// or an empty string.
+std::string findProgramState(const std::vector<const clang::FunctionDecl *> &functions);
+
 /// Whether any function refers to the kernel.
 bool isCalled(const Kernel &kernel);
 

@@ -5,6 +5,7 @@
 #include "clfold/Frontend/TokenStream.h"
 
 #include <functional>
+#include <set>
 
 namespace clang {
 class ASTContext;
@@ -17,6 +18,8 @@ namespace clfold {
 struct SourceInput {
   std::string name; ///< For messages, and to find the headers beside it.
   std::string text; ///< Already decoded.
+  /// If set, gets every path at which a header was looked for, whether it was there or not.
+  std::set<std::string> *filesLookedFor = nullptr;
 };
 
 class ParsedUnit {

@@ -1,0 +1,20 @@
+// The variables through which `clfold run` sets up the layer. docs/run.md describes them.
+#pragma once
+
+namespace clfold::environment {
+
+inline constexpr const char *layers = "OPENCL_LAYERS";
+inline constexpr const char *savedLayers = "CLFOLD_LAYERS";
+inline constexpr const char *program = "CLFOLD_PROGRAM";
+inline constexpr const char *advertise = "CLFOLD_ADVERTISE";
+inline constexpr const char *groupLimit = "CLFOLD_MAX_WORK_GROUP_SIZE";
+inline constexpr const char *rejectBinaries = "CLFOLD_REJECT_BINARIES";
+inline constexpr const char *quiet = "CLFOLD_QUIET";
+inline constexpr const char *dump = "CLFOLD_DUMP";
+inline constexpr const char *capture = "CLFOLD_CAPTURE";
+inline constexpr const char *cacheFolder = "CLFOLD_CACHE_DIR";
+inline constexpr const char *cacheBytes = "CLFOLD_CACHE_BYTES";
+/// A file that gets a line for each event: its kind, a tab, and a message.
+inline constexpr const char *log = "CLFOLD_LOG";
+
+} // namespace clfold::environment

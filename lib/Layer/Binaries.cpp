@@ -1,0 +1,104 @@
+// A binary that a program was handed may come back, in this run or a later one. Its source is
+// remembered for that.
+#include "Cache.h"
+#include "Registry.h"
+#include "Settings.h"
+
+namespace clfold::layer {
+namespace {
+
+/// This run's own, which no cache has to keep.
+struct KnownBinaries {
+  std::mutex guard;
+  std::map<std::string, std::shared_ptr<const Recipe>> recipes;
+};
+
+KnownBinaries &knownBinaries() {
+  static auto &known = *new KnownBinaries;
+  return known;
+}
+
+std::string keyOfBinary(const unsigned char *start, size_t size) {
+  std::string_view bytes(reinterpret_cast<const char *>(start), size);
+  return "binary " + std::to_string(size) + " " + checksumOf(bytes) + " " +
+         std::to_string(std::hash<std::string_view>()(bytes));
+}
+
+void remember(const std::string &key, const std::shared_ptr<const Recipe> &recipe) {
+  Record saved;
+  for (const std::string &unit : recipe->units)
+    saved.add("unit", unit);
+  writeCache(key, saved.add("link options", recipe->linkOptions)
+                      .add("folder", recipe->folder)
+                      .add("built at", std::to_string(recipe->builtAt)));
+  std::scoped_lock lock(knownBinaries().guard);
+  knownBinaries().recipes[key] = recipe;
+}
+
+std::shared_ptr<const Recipe> recall(const std::string &key) {
+  std::scoped_lock lock(knownBinaries().guard);
+  std::shared_ptr<const Recipe> &recipe = knownBinaries().recipes[key];
+  if (std::optional<Record> saved = recipe ? std::nullopt : readCache(key))
+    recipe =
+        std::make_shared<const Recipe>(Recipe{saved->all("unit"), saved->text("link options"),
+                                              saved->text("folder"), saved->number("built at")});
+  return recipe;
+}
+
+cl_int CL_API_CALL getProgramInfo(cl_program program, cl_program_info name, size_t size,
+                                  void *value, size_t *sizeOut) noexcept {
+  cl_int status = next.clGetProgramInfo(program, name, size, value, sizeOut);
+  std::shared_ptr<ProgramState> state = status == CL_SUCCESS && name == CL_PROGRAM_BINARIES && value
+                                            ? programs().find(program)
+                                            : nullptr;
+  if (!state)
+    return status;
+  std::vector<cl_device_id> devices =
+      listOf<cl_device_id>(next.clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+  std::vector<size_t> sizes =
+      listOf<size_t>(next.clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+  const auto *binaries = static_cast<const unsigned char *const *>(value);
+  std::scoped_lock lock(state->guard);
+  for (size_t at = 0; at < std::min({devices.size(), sizes.size(), size / sizeof(void *)}); ++at)
+    if (std::shared_ptr<const Recipe> recipe = state->recipeFor(devices[at]);
+        recipe && binaries[at] && sizes[at])
+      remember(keyOfBinary(binaries[at], sizes[at]), recipe);
+  return status;
+}
+
+cl_program CL_API_CALL createWithBinary(cl_context context, cl_uint count,
+                                        const cl_device_id *devices, const size_t *sizes,
+                                        const unsigned char **binaries, cl_int *statuses,
+                                        cl_int *status) noexcept {
+  cl_program program =
+      next.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, status);
+  if (!program)
+    return program;
+  auto state = std::make_shared<ProgramState>();
+  bool isRejected = false;
+  for (cl_uint at = 0; at < count; ++at) {
+    state->recipes[devices[at]] = recall(keyOfBinary(binaries[at], sizes[at]));
+    if (!settings().rejectsBinaries || state->recipes[devices[at]])
+      continue;
+    isRejected = true;
+    if (statuses)
+      statuses[at] = CL_INVALID_BINARY;
+  }
+  if (!isRejected) {
+    programs().add(program, std::move(state));
+    return program;
+  }
+  next.clReleaseProgram(program);
+  if (status)
+    *status = CL_INVALID_BINARY;
+  return nullptr;
+}
+
+} // namespace
+
+void interceptBinaries(cl_icd_dispatch &table) {
+  table.clGetProgramInfo = getProgramInfo;
+  table.clCreateProgramWithBinary = createWithBinary;
+}
+
+} // namespace clfold::layer

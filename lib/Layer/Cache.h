@@ -1,0 +1,14 @@
+// Records on disk, shared by the user's processes. Whatever goes wrong here costs only time.
+#pragma once
+
+#include "clfold/Layer/Record.h"
+
+namespace clfold::layer {
+
+std::optional<Record> readCache(const std::string &key);
+void writeCache(const std::string &key, const Record &value);
+
+/// Nothing unless it is a regular file that can be read.
+std::optional<std::string> readFile(const std::string &path);
+
+} // namespace clfold::layer

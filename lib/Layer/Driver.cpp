@@ -1,0 +1,57 @@
+#include "Driver.h"
+
+#include "Settings.h"
+
+#include <algorithm>
+#include <array>
+
+namespace clfold::layer {
+
+Limits limitsOf(cl_kernel kernel, cl_device_id device) {
+  uint64_t items =
+      std::min<uint64_t>(settings().groupLimit, valueOf<size_t>(next.clGetDeviceInfo, device,
+                                                                CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  if (auto own =
+          valueOf<size_t>(next.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE))
+    items = std::min<uint64_t>(items, own);
+  Size extents;
+  std::vector<size_t> sizes =
+      listOf<size_t>(next.clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  for (size_t d = 0; d < std::min<size_t>(sizes.size(), dimensionCount); ++d)
+    extents[d] = std::clamp<uint64_t>(sizes[d], 1, maxGroupItems);
+  return {std::max<uint64_t>(items, 1), extents};
+}
+
+std::optional<Size> requiredSizeOf(cl_kernel kernel, cl_device_id device) {
+  auto size = valueOf<std::array<size_t, dimensionCount>>(
+      next.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+  return size[0] ? std::optional(Size{{size[0], size[1], size[2]}}) : std::nullopt;
+}
+
+cl_device_id memberOf(cl_context context, cl_device_id device) {
+  std::vector<cl_device_id> members =
+      listOf<cl_device_id>(next.clGetContextInfo, context, CL_CONTEXT_DEVICES);
+  for (cl_device_id part = device; part;
+       part = valueOf<cl_device_id>(next.clGetDeviceInfo, part, CL_DEVICE_PARENT_DEVICE))
+    if (std::ranges::count(members, part))
+      return part;
+  return device;
+}
+
+Owned<cl_program> buildProgram(cl_context context, cl_device_id device, const std::string &text,
+                               const std::string &options, std::string &log) {
+  const char *start = text.c_str();
+  cl_int status = CL_SUCCESS;
+  Owned<cl_program> program(next.clCreateProgramWithSource(context, 1, &start, nullptr, &status));
+  if (program && (status = next.clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr,
+                                               nullptr)) == CL_SUCCESS)
+    return program;
+  log = program ? textOf(next.clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG)
+                : "";
+  size_t error = log.find("error");
+  log = error == std::string::npos ? "error " + std::to_string(status)
+                                   : log.substr(error, log.find('\n', error) - error);
+  return nullptr;
+}
+
+} // namespace clfold::layer

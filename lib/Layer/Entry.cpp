@@ -1,0 +1,77 @@
+// The entry points that an ICD loader looks for in a layer.
+#include "Driver.h"
+#include "Settings.h"
+#include "clfold/Layer/Environment.h"
+
+#include <atomic>
+#include <cstring>
+
+using namespace clfold;
+using namespace clfold::layer;
+
+namespace {
+
+/// ocl-icd 2.3.1 cuts the variable in place at the first colon, which children would inherit.
+void restoreLayerList() {
+  const char *saved = std::getenv(environment::savedLayers);
+  const char *current = std::getenv(environment::layers);
+  if (saved && current && std::string_view(saved).starts_with(std::string(current) + ":"))
+    setenv(environment::layers, saved, 1);
+}
+
+cl_int answer(const void *data, size_t bytes, size_t room, void *value, size_t *sizeOut) {
+  if (value && room < bytes)
+    return CL_INVALID_VALUE;
+  if (value)
+    std::memcpy(value, data, bytes);
+  if (sizeOut)
+    *sizeOut = bytes;
+  return CL_SUCCESS;
+}
+
+std::atomic<bool> isInitialised = false;
+
+} // namespace
+
+extern "C" {
+
+cl_int CL_API_CALL clGetLayerInfo(cl_layer_info name, size_t room, void *value, size_t *sizeOut) {
+  static constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+  static constexpr char title[] = "clfold " CLFOLD_VERSION;
+  if (name == CL_LAYER_API_VERSION)
+    return answer(&version, sizeof version, room, value, sizeOut);
+  return name == CL_LAYER_NAME ? answer(title, sizeof title, room, value, sizeOut)
+                               : CL_INVALID_VALUE;
+}
+
+cl_int CL_API_CALL clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint *entriesOut,
+                               const cl_icd_dispatch **tableOut) {
+  static cl_icd_dispatch table;
+  // A second start, by a list that names us twice, would make us call ourselves.
+  if (!below || !entriesOut || !tableOut || isInitialised.exchange(true))
+    return CL_INVALID_VALUE;
+  *entriesOut = std::min<size_t>(entries, sizeof table / sizeof(void *));
+  std::memcpy(&next, below, *entriesOut * sizeof(void *));
+  table = next;
+  for (auto intercept :
+       {interceptPrograms, interceptBinaries, interceptKernels, interceptLimits, interceptLaunches})
+    intercept(table);
+  *tableOut = &table;
+  restoreLayerList();
+  tell(Event::Loaded, "");
+  return CL_SUCCESS;
+}
+
+/// Khronos's newer loaders skip a layer without these two. No property concerns us.
+cl_int CL_API_CALL clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *below,
+                                             cl_uint *entriesOut, const cl_icd_dispatch **tableOut,
+                                             const cl_properties *) {
+  return clInitLayer(entries, below, entriesOut, tableOut);
+}
+
+cl_int CL_API_CALL clDeinitLayer() {
+  isInitialised = false;
+  return CL_SUCCESS;
+}
+
+} // extern "C"

@@ -1,0 +1,39 @@
+// One call of clEnqueueNDRangeKernel.
+#pragma once
+
+#include "Registry.h"
+
+namespace clfold::layer {
+
+struct Launch {
+  cl_command_queue queue;
+  cl_kernel kernel;
+  cl_uint dimensions;
+  const size_t *offset;
+  const size_t *global;
+  const size_t *local;
+  cl_uint waitCount;
+  const cl_event *waitList;
+  cl_event *event;
+
+  cl_int enqueue() const {
+    return next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount,
+                                       waitList, event);
+  }
+  cl_device_id device() const {
+    return valueOf<cl_device_id>(next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+  }
+
+  /// The size that was passed, or else the one that the kernel requires.
+  std::optional<Size> groupSize() const;
+  /// The largest group of at most `items` that divides the global size.
+  Size dividingSize(uint64_t items) const;
+};
+
+/// Saves the launch as a launch file, unless one like it has been saved.
+void capture(const Launch &launch, KernelState &state);
+
+/// Capturing waits for the queue, which it must not do while a user event holds that up.
+void watchUserEvents(cl_icd_dispatch &table);
+
+} // namespace clfold::layer

@@ -1,0 +1,87 @@
+#include "Folds.h"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <sstream>
+
+namespace clfold::layer {
+namespace {
+
+bool isInWord(unsigned char c) { return std::isalnum(c) || c == '_'; }
+
+/// A name too many does no harm, so comments and strings need no care.
+std::set<std::string> testedNames(const std::vector<std::string> &texts) {
+  std::set<std::string> names{"__OPENCL_C_VERSION__", "__OPENCL_VERSION__"};
+  for (const std::string &text : texts) {
+    std::istringstream lines(text);
+    bool continues = false;
+    for (std::string line; std::getline(lines, line);) {
+      size_t hash = line.find_first_not_of(" \t");
+      size_t keyword = hash != std::string::npos && line[hash] == '#'
+                           ? line.find_first_not_of(" \t", hash + 1)
+                           : std::string::npos;
+      if (!continues && (keyword == std::string::npos || (line.compare(keyword, 2, "if") != 0 &&
+                                                          line.compare(keyword, 4, "elif") != 0)))
+        continue;
+      continues = line.ends_with('\\') || line.ends_with("\\\r");
+      std::ranges::replace_if(line, std::not_fn(isInWord), ' ');
+      std::istringstream words(line);
+      // The preprocessor's own operators cannot stand alone.
+      for (std::string word; words >> word;)
+        if (!std::isdigit(static_cast<unsigned char>(word[0])) && word != "defined" &&
+            !word.starts_with("__has_") && !word.starts_with("__is_") && word != "_Pragma" &&
+            word != "__LINE__" && word != "__FILE__" && word != "__COUNTER__")
+          names.insert(word);
+    }
+  }
+  return names;
+}
+
+} // namespace
+
+std::vector<std::string> probeMacros(cl_context context, cl_device_id device,
+                                     const std::vector<std::string> &texts,
+                                     const std::string &options) {
+  std::string source = "#define CLFOLD_QUOTE(x) #x\n#define CLFOLD_TEXT(x) "
+                       "CLFOLD_QUOTE(x)\n__constant char clfold_text[] =\n";
+  std::set<std::string> names = testedNames(texts);
+  for (const std::string &name : names) {
+    source.append("\"").append(name).append("\"\n#ifdef ").append(name);
+    source.append("\n\"=\" CLFOLD_TEXT(").append(name).append(")\n#endif\n\"\\n\"\n");
+  }
+  source += ";\n__kernel void clfold_probe(__global char *clfold_out, uint clfold_room) {\n"
+            "  for (uint clfold_at = 0; clfold_at < clfold_room && clfold_at < sizeof clfold_text; "
+            "clfold_at++)\n"
+            "    clfold_out[clfold_at] = clfold_text[clfold_at];\n}\n";
+  constexpr size_t roomForEach = 256;
+  std::string text(names.size() * roomForEach, '\0');
+  std::string log;
+  Owned<cl_program> program = buildProgram(context, device, source, options + " -w", log);
+  Owned<cl_kernel> kernel(program ? next.clCreateKernel(program.get(), "clfold_probe", nullptr)
+                                  : nullptr);
+  // The program's own queue may be waiting for something that it does after this call.
+  Owned<cl_command_queue> queue(kernel ? next.clCreateCommandQueue(context, device, 0, nullptr)
+                                       : nullptr);
+  Owned<cl_mem> buffer(
+      queue ? next.clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, text.size(), text.data(), nullptr)
+            : nullptr);
+  cl_mem handle = buffer.get();
+  cl_uint room = text.size() - 1;
+  size_t one = 1;
+  if (!buffer ||
+      next.clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), static_cast<void *>(&handle)) ||
+      next.clSetKernelArg(kernel.get(), 1, sizeof room, &room) ||
+      next.clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &one, &one, 0, nullptr,
+                                  nullptr) ||
+      next.clEnqueueReadBuffer(queue.get(), handle, CL_TRUE, 0, text.size(), text.data(), 0,
+                               nullptr, nullptr))
+    return {};
+  std::vector<std::string> macros;
+  std::istringstream lines(text.substr(0, text.rfind('\n') + 1));
+  for (std::string line; std::getline(lines, line);)
+    macros.push_back(line);
+  return macros;
+}
+
+} // namespace clfold::layer

@@ -1,0 +1,144 @@
+// Remembers the source and the options of each program that is built, compiled or linked.
+#include "Compiler.h"
+#include "Registry.h"
+
+#include <filesystem>
+#include <span>
+#include <utility>
+
+namespace clfold::layer {
+namespace {
+
+using Notify = void(CL_CALLBACK *)(cl_program, void *);
+
+cl_program CL_API_CALL createWithSource(cl_context context, cl_uint count, const char **strings,
+                                        const size_t *lengths, cl_int *status) noexcept {
+  cl_program program = next.clCreateProgramWithSource(context, count, strings, lengths, status);
+  if (!program)
+    return program;
+  auto state = std::make_shared<ProgramState>();
+  state->text.emplace();
+  for (cl_uint at = 0; at < count; ++at) {
+    std::string_view part =
+        lengths && lengths[at] ? std::string_view(strings[at], lengths[at]) : strings[at];
+    // Hosts often count the terminator in.
+    state->text->append(part.substr(0, part.find('\0')));
+  }
+  programs().add(program, std::move(state));
+  return program;
+}
+
+std::vector<cl_device_id> devicesOf(cl_program program, cl_uint count,
+                                    const cl_device_id *devices) {
+  return devices ? std::vector(devices, devices + count)
+                 : listOf<cl_device_id>(next.clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+}
+
+/// The recipe is there before `call`, whose callback may already create kernels.
+template <class Call>
+cl_int withRecipe(cl_program program, cl_uint count, const cl_device_id *devices,
+                  const char *options, Record unit, Call call) {
+  std::shared_ptr<ProgramState> state = programs().find(program);
+  if (!state || !state->text)
+    return call();
+  std::string encoded =
+      unit.add("text", *state->text).add("options", options ? options : "").encode();
+  std::error_code ignored;
+  bool mayInclude = encoded.find("include") != std::string::npos;
+  auto recipe = std::make_shared<const Recipe>(
+      Recipe{{std::move(encoded)},
+             "",
+             mayInclude ? std::filesystem::current_path(ignored).string() : "",
+             now()});
+
+  std::unique_lock lock(state->guard);
+  auto oldRecipes = state->recipes;
+  auto oldKnowledge = std::exchange(state->knowledge, {});
+  for (cl_device_id device : devicesOf(program, count, devices))
+    state->recipes[device] = recipe;
+  lock.unlock();
+  cl_int status = call();
+  if (status != CL_SUCCESS) {
+    lock.lock();
+    state->recipes = std::move(oldRecipes);
+    state->knowledge = std::move(oldKnowledge);
+  }
+  return status;
+}
+
+cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id *devices,
+                         const char *options, Notify notify, void *data) noexcept {
+  return withRecipe(program, count, devices, options, {}, [&] {
+    return next.clBuildProgram(program, count, devices, options, notify, data);
+  });
+}
+
+cl_int CL_API_CALL compile(cl_program program, cl_uint count, const cl_device_id *devices,
+                           const char *options, cl_uint headerCount, const cl_program *headers,
+                           const char **names, Notify notify, void *data) noexcept {
+  Record unit;
+  for (cl_uint at = 0; headers && names && at < headerCount; ++at)
+    if (std::shared_ptr<ProgramState> header = programs().find(headers[at]);
+        header && header->text && names[at])
+      unit.add("header", Record().add("name", names[at]).add("text", *header->text).encode());
+  return withRecipe(program, count, devices, options, std::move(unit), [&] {
+    return next.clCompileProgram(program, count, devices, options, headerCount, headers, names,
+                                 notify, data);
+  });
+}
+
+/// Null unless every input has its source, and all of them looked for headers in one place.
+std::shared_ptr<const Recipe> joinRecipes(cl_device_id device, std::span<const cl_program> inputs,
+                                          const char *options) {
+  Recipe joined{{}, options ? options : "", "", UINT64_MAX};
+  for (cl_program input : inputs) {
+    std::shared_ptr<ProgramState> state = programs().find(input);
+    std::shared_ptr<const Recipe> part =
+        state ? (std::scoped_lock(state->guard), state->recipeFor(device)) : nullptr;
+    if (!part || (!part->folder.empty() && !joined.folder.empty() && part->folder != joined.folder))
+      return nullptr;
+    joined.units.insert(joined.units.end(), part->units.begin(), part->units.end());
+    joined.linkOptions += " " + part->linkOptions;
+    joined.folder = std::max(joined.folder, part->folder);
+    joined.builtAt = std::min(joined.builtAt, part->builtAt);
+  }
+  return std::make_shared<const Recipe>(std::move(joined));
+}
+
+cl_program CL_API_CALL linkProgram(cl_context context, cl_uint count, const cl_device_id *devices,
+                                   const char *options, cl_uint inputCount,
+                                   const cl_program *inputs, Notify notify, void *data,
+                                   cl_int *status) noexcept {
+  cl_program program = next.clLinkProgram(context, count, devices, options, inputCount, inputs,
+                                          notify, data, status);
+  if (!program)
+    return program;
+  auto state = std::make_shared<ProgramState>();
+  for (cl_device_id device : devicesOf(program, count, devices))
+    state->recipes[device] = joinRecipes(device, {inputs, inputCount}, options);
+  programs().add(program, std::move(state));
+  return program;
+}
+
+cl_int CL_API_CALL retainProgram(cl_program program) noexcept {
+  programs().retain(program);
+  return next.clRetainProgram(program);
+}
+
+cl_int CL_API_CALL releaseProgram(cl_program program) noexcept {
+  programs().release(program);
+  return next.clReleaseProgram(program);
+}
+
+} // namespace
+
+void interceptPrograms(cl_icd_dispatch &table) {
+  table.clCreateProgramWithSource = createWithSource;
+  table.clBuildProgram = build;
+  table.clCompileProgram = compile;
+  table.clLinkProgram = linkProgram;
+  table.clRetainProgram = retainProgram;
+  table.clReleaseProgram = releaseProgram;
+}
+
+} // namespace clfold::layer

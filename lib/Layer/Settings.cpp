@@ -1,0 +1,103 @@
+#include "Settings.h"
+
+#include "clfold/Launch/Size.h"
+#include "clfold/Layer/Environment.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <mutex>
+#include <set>
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace clfold::layer {
+namespace {
+
+std::string variable(const char *name) {
+  const char *value = secure_getenv(name);
+  return value ? value : "";
+}
+
+/// The program may change its folder later.
+std::string pathIn(const char *name) {
+  std::error_code ignored;
+  return variable(name).empty() ? "" : std::filesystem::absolute(variable(name), ignored).string();
+}
+
+void readCount(const char *name, uint64_t &count) {
+  if (std::optional<uint64_t> value = parseCount(variable(name), INT64_MAX))
+    count = *value;
+  else if (!variable(name).empty())
+    dprintf(STDERR_FILENO, "clfold: warning: %s is not a positive number, and is ignored\n", name);
+}
+
+std::string programBesideLayer() {
+  Dl_info self{};
+  std::error_code ignored;
+  if (!dladdr(reinterpret_cast<void *>(&settings), &self))
+    return "";
+  std::filesystem::path folder = std::filesystem::canonical(self.dli_fname, ignored).parent_path();
+  return (folder.parent_path() / "bin" / "clfold").string();
+}
+
+Settings readSettings() {
+  Settings read;
+  read.program =
+      variable(environment::program).empty() ? programBesideLayer() : pathIn(environment::program);
+  if (variable(environment::advertise) == "device")
+    read.advertised = 0;
+  else
+    readCount(environment::advertise, read.advertised);
+  readCount(environment::groupLimit, read.groupLimit);
+  readCount(environment::cacheBytes, read.cacheBytes);
+  read.rejectsBinaries = variable(environment::rejectBinaries) == "1";
+  read.isQuiet = variable(environment::quiet) == "1";
+  read.dumpFolder = pathIn(environment::dump);
+  read.captureFolder = pathIn(environment::capture);
+  read.logFile = pathIn(environment::log);
+  read.cacheFolder = pathIn(environment::cacheFolder);
+  for (auto [name, below] :
+       {std::pair("XDG_CACHE_HOME", "/clfold"), std::pair("HOME", "/.cache/clfold")})
+    if (read.cacheFolder.empty() && variable(name).starts_with('/'))
+      read.cacheFolder = variable(name) + below;
+  return read;
+}
+
+} // namespace
+
+const Settings &settings() {
+  // Nothing here is ever destroyed: programs call OpenCL from their own destructors.
+  static const Settings &read = *new Settings(readSettings());
+  return read;
+}
+
+void tell(Event event, const std::string &message) {
+  static constexpr const char *kinds[] = {"loaded", "folded", "captured", "warning", "refused"};
+  static std::mutex &guard = *new std::mutex;
+  static std::set<std::string> &told = *new std::set<std::string>;
+  std::string text = message;
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  std::string line = kinds[static_cast<int>(event)] + ("\t" + text) + "\n";
+  std::scoped_lock lock(guard);
+  if (!told.insert(line).second)
+    return;
+  if (event >= Event::Warning && !settings().isQuiet)
+    dprintf(STDERR_FILENO, "clfold: %s: %s\n", event == Event::Warning ? "warning" : "error",
+            text.c_str());
+  // One write keeps the lines of several processes apart.
+  if (int log = open(settings().logFile.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC); log >= 0) {
+    std::ignore = write(log, line.data(), line.size());
+    close(log);
+  }
+}
+
+std::string fileNameFor(std::string name) {
+  constexpr size_t longest = 100;
+  name.resize(std::min(name.size(), longest));
+  std::ranges::replace_if(name, [](unsigned char c) { return !std::isalnum(c); }, '_');
+  return name;
+}
+
+} // namespace clfold::layer

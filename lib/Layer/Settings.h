@@ -1,0 +1,33 @@
+// What the user asked of the layer, and how it answers them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace clfold::layer {
+
+struct Settings {
+  std::string program;              ///< The path of clfold.
+  uint64_t advertised = 256;        ///< Limits are reported as at least this.
+  uint64_t groupLimit = UINT64_MAX; ///< The device is taken to allow no more.
+  bool rejectsBinaries = false;
+  bool isQuiet = false;
+  std::string dumpFolder;
+  std::string captureFolder;
+  std::string cacheFolder;
+  uint64_t cacheBytes = uint64_t{256} << 20;
+  std::string logFile;
+};
+
+/// Read from the environment at the first call.
+const Settings &settings();
+
+enum class Event { Loaded, Folded, Captured, Warning, Refused };
+
+/// Tells `clfold run`. Warnings and refusals also go to standard error, once each.
+void tell(Event event, const std::string &message);
+
+/// Makes a name from the driver safe as part of a file's name.
+std::string fileNameFor(std::string name);
+
+} // namespace clfold::layer

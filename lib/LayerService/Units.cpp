@@ -1,0 +1,158 @@
+#include "Units.h"
+
+#include "clfold/Analysis/Kernels.h"
+#include "clfold/Frontend/Encoding.h"
+#include "clfold/Launch/DataFile.h"
+#include "clfold/Verify/Subject.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace clfold {
+namespace {
+
+using llvm::StringRef;
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(std::string message) {
+  throw Refusal(Diagnostic{Diagnostic::Severity::Error, std::move(message)});
+}
+
+Profile deviceOf(const Record &request) {
+  Profile profile;
+  profile.device.maxWorkGroupSize = maxGroupItems;
+  profile.device.version = request.text("device version");
+  profile.device.hasImages = request.number("images");
+  profile.device.features = request.all("feature");
+  std::string extensions = request.text("extensions");
+  for (StringRef name : llvm::split(extensions, ' '))
+    profile.device.extensions.push_back(name.str());
+  return profile;
+}
+
+/// Without -cl-std, a device compiles its highest version 1.x, unless the probe saw another.
+unsigned defaultVersion(const Record &request) {
+  for (const std::string &macro : request.all("macro"))
+    for (unsigned version : {110, 120, 200, 300})
+      if (macro == "__OPENCL_C_VERSION__=" + std::to_string(version))
+        return version;
+  std::string language = request.text("language version");
+  return language.empty() || language.starts_with("OpenCL C 1.0") ? 100
+         : language.starts_with("OpenCL C 1.1")                   ? 110
+                                                                  : 120;
+}
+
+std::string writeHeaders(const Record &unit, const fs::path &folder) {
+  std::vector<std::string> headers = unit.all("header");
+  // Of two with one name, the first counts.
+  for (const std::string &encoded : llvm::reverse(headers)) {
+    Record header = Record::decode(encoded).value_or(Record());
+    fs::path name = fs::path(header.text("name")).lexically_normal();
+    if (name.is_absolute() || llvm::is_contained(name, ".."))
+      refuse("the header '" + header.text("name") + "' has a name that leads out of its folder");
+    fs::create_directories((folder / name).parent_path());
+    writeBytes(folder / name, header.text("text"));
+  }
+  return headers.empty() ? "" : folder.string();
+}
+
+/// Each definition's name and tokens.
+std::set<std::string> definitionsIn(const ParsedUnit &unit) {
+  std::set<std::string> definitions;
+  for (const clang::FunctionDecl *function : findDefinitions(unit)) {
+    std::string text;
+    for (TokenRange range = unit.tokensOf(*function); !range.empty(); ++range.begin)
+      text.append(unit.tokens()[range.begin].text).append(" ");
+    definitions.insert(std::move(text));
+  }
+  return definitions;
+}
+
+} // namespace
+
+std::vector<WholeProgram> readUnits(const Record &request, const fs::path &scratch,
+                                    std::set<std::string> &filesLookedFor) {
+  std::vector<WholeProgram> units;
+  for (const std::string &encoded : request.all("unit")) {
+    Record given = Record::decode(encoded).value_or(Record());
+    std::optional<std::string> text = decodeSource(given.text("text"));
+    if (!text)
+      refuse("the source is not text");
+    std::string folder = writeHeaders(given, scratch / std::to_string(units.size()));
+    WholeProgram &unit =
+        units.emplace_back(WholeProgram{{"<source>", std::move(*text), &filesLookedFor}});
+    BuildOptions &build = unit.options.build;
+    build.version = defaultVersion(request);
+    if (!folder.empty())
+      build.includeFolders.push_back(folder);
+    if (std::string options = given.text("options"); !StringRef(options).trim().empty())
+      unit.words = splitCommand(options);
+    // The driver has accepted every option, and those that we do not know are its own.
+    for (std::span<const std::string> rest = unit.words; !rest.empty();)
+      rest = rest.subspan(std::max<size_t>(build.take(rest), 1));
+    unit.options.popcount = PopcountForm::AsWritten;
+    unit.options.pastesHeaders = true;
+    fitToDevice(unit.options, deviceOf(request));
+    unit.options.limits = {};
+    for (const std::string &macro : request.all("macro")) {
+      std::string name = StringRef(macro).split('=').first.str();
+      std::erase_if(unit.options.deviceMacros,
+                    [&](const MacroOption &known) { return known.name == name; });
+      unit.options.deviceMacros.push_back({name, macro, name != macro});
+    }
+  }
+  return units;
+}
+
+std::unique_ptr<ParsedUnit> parseUnit(const WholeProgram &unit) {
+  BuildOptions build = unit.options.build;
+  build.macros.insert(build.macros.begin(), unit.options.deviceMacros.begin(),
+                      unit.options.deviceMacros.end());
+  return ParsedUnit::parse(unit.source, build);
+}
+
+std::string withHeaders(const WholeProgram &unit) {
+  if (!StringRef(unit.source.text).contains("include") && unit.options.build.forcedIncludes.empty())
+    return unit.source.text;
+  FoldResult result = fold(unit.source, unit.options);
+  if (!result.output)
+    throw Refusal(result.diagnostics);
+  return *result.output;
+}
+
+WholeProgram linkUnits(const std::vector<WholeProgram> &units) {
+  if (units.size() == 1)
+    return units.front();
+  std::set<std::string> expected;
+  std::string plain;
+  std::string separated;
+  for (const WholeProgram &unit : units) {
+    std::unique_ptr<ParsedUnit> parsed = parseUnit(unit);
+    expected.merge(definitionsIn(*parsed));
+    std::string text = withHeaders(unit) + "\n\n";
+    if (unit.words != units.front().words || StringRef(text).contains("FP_CONTRACT"))
+      refuse("its program is linked from parts with different options or floating-point pragmas");
+    plain += text;
+    separated += text;
+    for (const Macro &macro : parsed->tokens().source.macros)
+      if (macro.origin == Macro::Origin::Source)
+        separated += llvm::join_items("", "#undef ", macro.name, "\n");
+  }
+  // With their macros undefined, units do not affect each other, but a shared header's structs are
+  // defined twice. Either way, every function must come out as it does alone.
+  WholeProgram whole = units.front();
+  whole.options.build.forcedIncludes.clear();
+  std::string reason = "a macro of one changes another";
+  for (const std::string *text : {&separated, &plain}) {
+    whole.source.text = *text;
+    try {
+      if (definitionsIn(*parseUnit(whole)) == expected)
+        return whole;
+    } catch (const Refusal &refusal) {
+      reason = refusal.what();
+    }
+  }
+  refuse("its program is linked from parts that cannot be read as one: " + reason);
+}
+
+} // namespace clfold

@@ -1,0 +1,29 @@
+// Turns what a host gave the driver into one source that clfold can fold.
+#pragma once
+
+#include "clfold/Fold/Fold.h"
+#include "clfold/Layer/Record.h"
+
+#include <filesystem>
+
+namespace clfold {
+
+struct WholeProgram {
+  SourceInput source;
+  FoldOptions options;            ///< The build options and the device's macros.
+  std::vector<std::string> words; ///< The build options again, for the driver.
+};
+
+/// The units of the request. Headers that came as programs are written below `scratch`.
+std::vector<WholeProgram> readUnits(const Record &request, const std::filesystem::path &scratch,
+                                    std::set<std::string> &filesLookedFor);
+
+std::unique_ptr<ParsedUnit> parseUnit(const WholeProgram &unit);
+
+/// The source with its headers pasted. Throws a Refusal.
+std::string withHeaders(const WholeProgram &unit);
+
+/// One source that means what the linked units do. Throws a Refusal if there is none.
+WholeProgram linkUnits(const std::vector<WholeProgram> &units);
+
+} // namespace clfold
