@@ -4,6 +4,8 @@
 #include "Registry.h"
 #include "Settings.h"
 
+#include <algorithm>
+
 namespace clfold::layer {
 namespace {
 
