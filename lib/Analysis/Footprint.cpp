@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace clfold {
 
@@ -59,6 +60,17 @@ private:
   std::vector<Region> regions;
 };
 
+void findConstants(const Stmt *node, llvm::SetVector<const VarDecl *> &found) {
+  const auto *name = dyn_cast_or_null<DeclRefExpr>(node);
+  const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  if (variable && variable->getType().getAddressSpace() == LangAS::opencl_constant &&
+      !variable->getType()->isIncompleteType())
+    found.insert(variable);
+  if (node)
+    for (const Stmt *child : node->children())
+      findConstants(child, found);
+}
+
 } // namespace
 
 void sortBySize(std::vector<SizedVariable> &variables) {
@@ -100,6 +112,11 @@ Footprint footprintOf(const ParsedUnit &unit, ProgramFacts &facts, const Kernel 
   // Compilers order the variables so that they need no padding.
   for (const SizedVariable &variable : footprint.localVariables)
     footprint.localBytes += variable.bytes;
+  llvm::SetVector<const VarDecl *> constants;
+  for (const FunctionDecl *function : functions)
+    findConstants(function->getBody(), constants);
+  for (const VarDecl *variable : constants)
+    footprint.constantVariables.push_back(sizeOf(unit, *variable));
   footprint.peak = findPrivatePeak(unit, facts, *kernel.definition);
   return footprint;
 }

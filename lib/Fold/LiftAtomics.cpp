@@ -68,6 +68,11 @@ std::optional<Code> Lifter::rewriteAtomic(const clang::CallExpr &call) {
       !hasFixedType(*call.getArg(0)) ||
       call.getArg(0)->getType()->getPointeeType().getAddressSpace() != clang::LangAS::opencl_local)
     return std::nullopt;
+  // A conditional in the signature may give a parameter another type.
+  auto [first, last] = tokens.source.directivesBefore(
+      {frame->index.range.begin + 1, rangeOf(*frame->function.getBody()).begin + 1});
+  if (first != last)
+    return std::nullopt;
   std::string wide = ast.getTypeSize(call.getType()) == 64 ? "ulong" : "uint";
   std::string type = wide.substr(call.getType()->isSignedIntegerType());
   std::string name = addedFunction(

@@ -72,21 +72,32 @@ std::optional<uint64_t> ownLimitOf(const KernelVersion &version) {
   return most;
 }
 
-std::vector<Breach>
-findBreaches(const KernelVersion &version, const std::optional<Size> &logical,
-             const ReportRequest &request,
-             const std::vector<std::pair<std::string, uint64_t>> &constantArguments) {
+std::vector<Breach> findBreaches(const KernelVersion &version, const std::optional<Size> &logical,
+                                 const ReportRequest &request,
+                                 std::vector<std::pair<std::string, uint64_t>> constants) {
   std::vector<Breach> found;
   const Limits &limits = request.fold.limits;
   if (version.size)
     checkSize(version, limits, found);
+  for (unsigned d = 0; logical && request.globalSize && d < dimensionCount; ++d)
+    if (uint64_t global = d < request.globalSize->size() ? (*request.globalSize)[d] : 1,
+        over = global % (*logical)[d];
+        over)
+      found.push_back({"global_size", "CL_INVALID_WORK_GROUP_SIZE", global, global - over,
+                       formatv("the global size {0} in dimension {1} is no multiple of {2}, which "
+                               "folding needs, as do most devices; {3} would do",
+                               global, d, (*logical)[d], global - over + (*logical)[d])});
   // A compiler may drop an array that nothing reads, or add padding.
   uint64_t local = version.localBytes;
   if (version.driver && version.driver->localMemoryBytes)
     local += version.driver->localMemoryBytes - version.footprint.localBytes;
+  else if (version.gpu && version.gpu->caveat.empty())
+    local += version.gpu->localBytes - version.footprint.localBytes;
   if (limits.localBytes && local > *limits.localBytes)
     found.push_back(localMemoryBreach(version, logical, local, *limits.localBytes));
-  for (const auto &[name, bytes] : constantArguments)
+  for (const SizedVariable &table : version.footprint.constantVariables)
+    constants.emplace_back(table.name, table.bytes);
+  for (const auto &[name, bytes] : constants)
     if (request.constantBytes && bytes > *request.constantBytes)
       found.push_back(
           {"constant_memory", "CL_OUT_OF_RESOURCES", bytes, *request.constantBytes,

@@ -19,8 +19,8 @@ struct ArgumentSizes {
 
 class Reporter {
 public:
-  Reporter(const SourceInput &input, const ReportRequest &request)
-      : input(input), request(request), options(request.fold) {
+  Reporter(const SourceInput &input, const ReportRequest &given)
+      : input(input), request(given), options(given.fold) {
     // The report names this limit itself, where a fold would refuse.
     options.limits.localBytes.reset();
     BuildOptions build = options.build;
@@ -47,7 +47,7 @@ private:
     llvm::append_range(named, llvm::make_first_range(options.kernelSizes));
     std::string known;
     for (const Signature &signature : signatures)
-      known += "\n    " + signature.str();
+      known += (known.empty() ? " " : "; ") + signature.str();
     if (signatures.empty())
       throw Refusal(
           Diagnostic{Diagnostic::Severity::Error, "the program defines no kernel", input.name});
@@ -68,6 +68,8 @@ private:
       auto count = request.elementCounts.find(parameter.name);
       uint64_t bytes =
           count == request.elementCounts.end() ? 0 : count->second * parameter.type.bytes;
+      if (auto file = request.fileBytes.find(parameter.name); file != request.fileBytes.end())
+        bytes = file->second;
       if (parameter.space == Parameter::Space::Constant)
         sizes.constants.emplace_back(parameter.name, bytes);
       else if (parameter.space == Parameter::Space::Local && !bytes)
@@ -91,6 +93,10 @@ private:
                          : named != options.kernelSizes.end() ? named->second
                                                               : options.localSize;
     report.before.footprint = footprintOf(*unit, facts, kernel);
+    if (request.barrierGroupItems && report.before.footprint.regions.size() > 1)
+      own.limits.groupItems =
+          std::min(*request.barrierGroupItems, own.limits.groupItems.value_or(UINT64_MAX));
+    request.fold.limits.groupItems = own.limits.groupItems;
     FoldResult result = fold(input, own);
     BuildOptions build = optionsForOutput(own, result);
     if (own.pastesHeaders && !original)
@@ -166,8 +172,10 @@ private:
         if (kernel.name == report.name)
           version.driver = kernel;
     } catch (const LaunchError &error) {
+      version.buildFails = true;
       version.notes.push_back(std::string("the driver gives no figures: ") + error.what());
     }
+    std::string refusal;
     try {
       if (request.gpu)
         version.gpu =
@@ -175,12 +183,17 @@ private:
                            {{report.name, version.size, isSizeRequired, arguments.localBytes}})[0];
     } catch (const OfflineError &error) {
       version.notes.push_back(std::string("no register counts: ") + error.what());
+      refusal = error.isOverLimit() ? error.what() : "";
     }
     version.breaches = findBreaches(version, report.before.size, request, arguments.constants);
+    if (!refusal.empty() &&
+        llvm::all_of(version.breaches, [](const Breach &breach) { return breach.foldingHelps; }))
+      version.breaches.push_back(
+          {"compiler", "CL_BUILD_PROGRAM_FAILURE", 0, 0, refusal, &version != &report.before});
   }
 
   const SourceInput &input;
-  const ReportRequest &request;
+  ReportRequest request; ///< With the limits of the kernel in hand.
   FoldOptions options;
   std::unique_ptr<ParsedUnit> unit;
   std::optional<std::string> original;
@@ -196,6 +209,14 @@ Report makeReport(const SourceInput &input, const ReportRequest &request) {
   Report report;
   runOnLargeStack([&] { report = Reporter(decoded, request).run(); });
   return report;
+}
+
+std::optional<bool> KernelReport::fits(const KernelVersion &version, const Limits &limits) const {
+  if (!version.breaches.empty())
+    return false;
+  bool isKnown = version.size && limits.limitsSize() && !version.buildFails &&
+                 (unsizedArguments.empty() || !limits.localBytes);
+  return isKnown ? std::optional(true) : std::nullopt;
 }
 
 std::optional<Extents> foldedGlobalSize(const KernelReport &kernel, const ReportRequest &request) {

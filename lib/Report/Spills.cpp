@@ -6,7 +6,8 @@
 
 namespace clfold {
 
-Diagnostics warnOfSpills(const SourceInput &input, const FoldOptions &options, const FoldResult &folded, const GpuTarget &gpu) {
+Diagnostics warnOfSpills(const SourceInput &input, const FoldOptions &options,
+                         const FoldResult &folded, const GpuTarget &gpu) {
   std::vector<const FoldedKernel *> changed;
   std::vector<OfflineKernel> kernels;
   for (const FoldedKernel &kernel : folded.kernels)
@@ -22,7 +23,11 @@ Diagnostics warnOfSpills(const SourceInput &input, const FoldOptions &options, c
   try {
     after = compileOffline({input.name, *folded.output}, build, gpu, kernels);
   } catch (const OfflineError &error) {
-    return {{Diagnostic::Severity::Note, std::string("spills were not looked for: ") + error.what()}};
+    if (error.isOverLimit())
+      return {{Diagnostic::Severity::Warning,
+               std::string("the folded program is too large: ") + error.what(), input.name}};
+    return {
+        {Diagnostic::Severity::Note, std::string("spills were not looked for: ") + error.what()}};
   }
   if (llvm::none_of(after, [](const GpuResources &resources) { return resources.scratchBytes; }))
     return {};
@@ -41,8 +46,10 @@ Diagnostics warnOfSpills(const SourceInput &input, const FoldOptions &options, c
     warnings.push_back(kernel->place);
     warnings.back().severity = Diagnostic::Severity::Warning;
     warnings.back().message = llvm::formatv(
-        "folded to {0}, '{1}' spills to memory: {2} bytes for each work-item, where the original has {3} ({4}{5}); 'clfold report' lists the variables that folding keeps",
-        kernel->mapping.physical.str(), kernel->name, now.scratchBytes, old.scratchBytes, now.caveat.empty() ? "" : "an estimate, by ", now.compiler);
+        "folded to {0}, '{1}' spills to memory: {2} bytes for each work-item, where the original "
+        "has {3} ({4}{5}); 'clfold report' lists the variables that folding keeps",
+        kernel->mapping.physical.str(), kernel->name, now.scratchBytes, old.scratchBytes,
+        now.caveat.empty() ? "" : "an estimate, by ", now.compiler);
   }
   return warnings;
 }

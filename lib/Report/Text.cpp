@@ -104,6 +104,8 @@ private:
     if (!kernel.last().breaches.empty())
       return kernel.after ? "does not fit, even when folded"
                           : "does not fit, and clfold refuses to fold it";
+    if (kernel.last().buildFails)
+      return "the driver does not build it";
     if (!kernel.before.size)
       return "its work-group size is unknown; pass --local-size";
     if (!limits.limitsSize() && !limits.localBytes)

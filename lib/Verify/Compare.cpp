@@ -118,6 +118,12 @@ private:
       return 0;
     if (!std::isfinite(want) || !std::isfinite(got))
       return std::nullopt;
+    // Rounding does not turn one small whole number into another, but a wrong index does.
+    constexpr double small = 1 << 20;
+    if (!tolerance.relative && !tolerance.absolute && field.type.scalarBytes > 2 &&
+        want == std::trunc(want) && got == std::trunc(got) && std::fabs(want) < small &&
+        medianMagnitude() < small)
+      return std::nullopt;
     double relative = tolerance.relativeFor(field.type.scalarBytes);
     double error = std::fabs(got - want);
     if (error <= relative * std::fabs(want))
@@ -138,6 +144,18 @@ private:
 };
 
 } // namespace
+
+bool gainsOnlyNans(const DataType &type, std::string_view before, std::string_view after) {
+  std::optional<ElementType> element = type.element();
+  if (!element || element->kind != ElementType::Kind::Float)
+    return false;
+  unsigned bytes = element->scalarBytes;
+  for (size_t at = 0; at + bytes <= after.size(); at += bytes)
+    if (before.substr(at, bytes) != after.substr(at, bytes) &&
+        !std::isnan(floatValue(readBits(after, at, bytes), bytes)))
+      return false;
+  return true;
+}
 
 double Tolerance::relativeFor(unsigned scalarBytes) const {
   return relative.value_or(scalarBytes == 2 ? 2e-3 : scalarBytes == 4 ? 1e-4 : 1e-12);

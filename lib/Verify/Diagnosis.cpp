@@ -58,6 +58,10 @@ Validator::Session::Opinion Validator::Session::simulate(const ProgramSource &pr
     else if (!run.results)
       opinion.obstacle =
           "Oclgrind cannot run this kernel (" + std::string(nameOf(run.judgement.outcome)) + ")";
+    else if (opinion.report.isCutShort && opinion.report.race.empty() &&
+             opinion.report.badWrite.empty())
+      opinion.obstacle = "Oclgrind stopped reporting, after a flood of other complaints such as "
+                         "reads out of bounds";
     opinion.results = std::move(run.results);
     return opinion;
   };

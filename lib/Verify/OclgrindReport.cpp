@@ -21,6 +21,7 @@ OclgrindReport OclgrindReport::parse(std::string_view printed) {
         *current += "\n  line " + line.take_while(llvm::isDigit).str();
       continue;
     }
+    report.isCutShort |= line.contains("suppressing further errors");
     report.brokeDown |= line.starts_with("OCLGRIND FATAL ERROR");
     current = line.contains(" data race at ")                      ? &report.race
               : line.starts_with("Invalid write")                  ? &report.badWrite

@@ -11,8 +11,9 @@ struct OclgrindReport {
   std::string race;
   std::string badWrite;
   std::string badRead;
-  std::string divergence; ///< Only some work-items reached a barrier.
-  bool brokeDown = false; ///< It met something that it cannot simulate, so its results are void.
+  std::string divergence;  ///< Only some work-items reached a barrier.
+  bool isCutShort = false; ///< It stopped reporting, after too many complaints.
+  bool brokeDown = false;  ///< It met something that it cannot simulate, so its results are void.
 
   static OclgrindReport parse(std::string_view printed);
 

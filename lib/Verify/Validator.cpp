@@ -198,14 +198,15 @@ Finding Validator::Session::checkWrites() {
     bool changes =
         !compareElements("", memoryType(subject, index), argument.data, expected[index], {0, 0})
              .isIdentical();
-    writes |= changes;
+    writes |= changes && !gainsOnlyNans(memoryType(subject, index), argument.data, expected[index]);
     if (!changes && !parameter.isReadOnly)
       unchanged.push_back(parameter.name);
   }
   if (!writes)
-    return {Verdict::WritesNothing,
-            "The original changes no buffer that is compared, so equal results would prove "
-            "nothing.\nCheck the sizes and scalars, and fill inputs with random:COUNT."};
+    return {
+        Verdict::WritesNothing,
+        "The original changes no buffer that is compared, or writes only NaNs, so equal results "
+        "would prove nothing.\nCheck the sizes and scalars, and fill inputs with random:COUNT."};
   if (!unchanged.empty())
     reference.notes.push_back("this launch does not change " + llvm::join(unchanged, ", "));
   return {};
@@ -223,6 +224,11 @@ Judgement Validator::Session::judge(const std::string &candidate, std::optional<
   Judgement &judgement = run.judgement;
   if (!judgement.passes())
     return judgement;
+  Size physical;
+  llvm::copy(judgement.geometry.localSize, physical.extents.begin());
+  if (!subject.fold.limits.allows(physical))
+    return {Outcome::DoesNotFit,
+            "its groups of " + physical.str() + " are over the limits that were given"};
   judgement.comparison = compareResults(subject, expected, *run.results);
   if (judgement.comparison.first) {
     judgement.outcome = Outcome::Wrong;

@@ -6,13 +6,15 @@
 #include "clfold/Report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace clfold {
 namespace {
 
 using llvm::StringRef;
 
-constexpr const char *helpStart = R"(clfold report says whether each kernel fits a device, before and after folding, and if not, why.
+constexpr const char *helpStart =
+    R"(clfold report says whether each kernel fits a device, before and after folding, and if not, why.
 
 Usage: clfold report FILE|- [--json] [options] [build options]
 
@@ -44,7 +46,15 @@ void readArgument(const OptionValue &value, ReportRequest &request) {
     value.reject("NAME=VALUE");
   auto [fill, rest] = text.split(':');
   uint64_t &count = request.elementCounts[name.str()];
-  if (!llvm::is_contained({"local", "zeros", "random", "iota", "fill"}, fill) || rest.contains('x'))
+  if (uint64_t bytes = 0; fill == "file" && !llvm::sys::fs::file_size(rest, bytes))
+    request.fileBytes[name.str()] = bytes;
+  else if (text.contains(':') &&
+           !llvm::is_contained(
+               {"local", "zeros", "random", "iota", "fill", "values", "same", "bytes"}, fill))
+    value.reject("a value that 'clfold verify' takes, such as local:COUNT or file:PATH of a file "
+                 "that exists");
+  bool isImage = fill != "local" && rest.split(':').first.contains('x');
+  if (!llvm::is_contained({"local", "zeros", "random", "iota", "fill"}, fill) || isImage)
     return;
   count = parseCount(rest.split(':').first, maxArgumentBytes).value_or(0);
   if (!count)
@@ -61,7 +71,9 @@ Extents readGlobalSize(const OptionValue &value) {
 }
 
 /// Every kernel asks about the same original, which is built once.
-std::function<std::vector<KernelInfo>(const std::string &)> builderOn(std::shared_ptr<WorkerClient> client, const SourceInput &source, const std::vector<std::string> &buildWords) {
+std::function<std::vector<KernelInfo>(const std::string &)>
+builderOn(std::shared_ptr<WorkerClient> client, const SourceInput &source,
+          const std::vector<std::string> &buildWords) {
   Subject subject{source};
   setBuildOptions(subject, buildWords, /*isRemote=*/true);
   return [client = std::move(client), subject](const std::string &text) {
@@ -88,7 +100,8 @@ ExitStatus runReport(std::span<const std::string> arguments) {
   options.addFlag("--json", [&] { asJson = true; });
   options.addValue("-o", [&](const OptionValue &value) { output = value.nonEmpty(); });
   options.addValue("--arg", [&](const OptionValue &value) { readArgument(value, request); });
-  options.addValue("--global-size", [&](const OptionValue &value) { request.globalSize = readGlobalSize(value); });
+  options.addValue("--global-size",
+                   [&](const OptionValue &value) { request.globalSize = readGlobalSize(value); });
   std::optional<std::vector<std::string>> words = options.parse(arguments);
   if (!words) {
     replaceOutput("-", llvm::join_items("", helpStart, deviceHelp, helpEnd));
@@ -96,9 +109,12 @@ ExitStatus runReport(std::span<const std::string> arguments) {
   }
 
   SourceInput source = readSource(onlyInput(*words));
+  uint64_t ownLimit = request.fold.limits.groupItems.value_or(UINT64_MAX);
   if (std::optional<ChosenDevice> chosen = device.applyTo(request.fold, source)) {
     const DeviceInfo &info = chosen->profile.device;
     request.deviceName = info.name;
+    request.barrierGroupItems = chosen->profile.barrierGroupItems;
+    request.fold.limits.groupItems = std::min(ownLimit, info.maxWorkGroupSize);
     if (info.constantMemoryBytes)
       request.constantBytes = info.constantMemoryBytes;
     request.gpu = chosen->profile.gpuTarget();

@@ -13,6 +13,7 @@
 
 #include <cmath>
 #include <csignal>
+#include <filesystem>
 #include <iostream>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -36,6 +37,7 @@ The search:
   --budget SECONDS                 for the whole command (default: 60); Ctrl-C ends it sooner,
                                    and keeps the best so far
   --try-local-sizes                the kernel works at any local size, so search that too
+  --no-race-check                  do not ask Oclgrind whether the winner is right only by luck
   --results FILE                   write every measurement as T4 JSON
   -o OUT                           replace OUT atomically (default: standard output)
 
@@ -52,6 +54,7 @@ struct TuneOptions {
   LaunchOptions launch;
   double budget = 60;
   bool triesLocalSizes = false;
+  bool checksRaces = true;
   std::string results;
   std::string output = "-";
 
@@ -68,6 +71,7 @@ struct TuneOptions {
         value.reject("a number of seconds, above 0 and up to 10000000");
     });
     options.addFlag("--try-local-sizes", [&] { triesLocalSizes = true; });
+    options.addFlag("--no-race-check", [&] { checksRaces = false; });
     options.addValue("--results", [&](const OptionValue &value) { results = fileName(value); });
     options.addValue("-o", [&](const OptionValue &value) { output = fileName(value); });
     return options.parse(arguments);
@@ -244,6 +248,20 @@ void describeWinner(const Tuning &tuning, const DeviceBench &bench, const Subjec
   throw Refusal(std::move(reasons));
 }
 
+/// Equal results do not rule out a race, and a racy kernel may give others on the next launch.
+void inspectWinner(Validator &validator, const std::string &text, const Variant &variant) {
+  Finding finding = validator.inspect(text, variant.logical);
+  Diagnostics lines;
+  addLines(lines, finding.passes() ? Severity::Note : Severity::Error,
+           (finding.passes()
+                ? ""
+                : "no kernel was written: " + std::string(nameOf(finding.verdict)) + "\n") +
+               finding.explanation);
+  if (!finding.passes())
+    throw Refusal(std::move(lines));
+  report(lines);
+}
+
 void checkReference(const Reference &reference, bool budgetLimits) {
   for (const std::string &note : reference.notes)
     report({{Severity::Note, note}});
@@ -270,7 +288,9 @@ ExitStatus runTune(std::span<const std::string> arguments) {
     replaceOutput("-", std::string(helpIntroduction) + launchHelp + helpConclusion);
     return ExitStatus::Done;
   }
-  if (options.results == options.output)
+  if (!options.results.empty() &&
+      std::filesystem::weakly_canonical(std::filesystem::absolute(options.results)) ==
+          std::filesystem::weakly_canonical(std::filesystem::absolute(options.output)))
     throw UsageError("--results and the kernel would both go to '" + options.output +
                      "'; give -o another file");
   checkWritable(options.output);
@@ -306,6 +326,10 @@ ExitStatus runTune(std::span<const std::string> arguments) {
   if (!tuning.winner())
     refuseWithoutWinner(tuning, bench);
   const Trial &winner = *tuning.winner();
+  if (options.checksRaces && !interrupted) {
+    subject.timeout = userTimeout;
+    inspectWinner(validator, *bench.fold(winner.variant).text, winner.variant);
+  }
   FoldResult result = bench.foldForShipping(winner.variant);
   if (!result.output)
     throw Refusal(result.diagnostics);

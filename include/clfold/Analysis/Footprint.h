@@ -44,6 +44,7 @@ struct Footprint {
   std::vector<Region> regions;
   uint64_t localBytes = 0; ///< Without __local arguments.
   std::vector<SizedVariable> localVariables;
+  std::vector<SizedVariable> constantVariables; ///< Tables that it names.
   PrivatePeak peak;
 };
 

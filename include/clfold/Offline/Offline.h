@@ -15,9 +15,9 @@ struct OfflineKernel {
 };
 
 struct GpuResources {
-  std::string compiler;    ///< As in "LLVM 19 for gfx600" or "ptxas 13.0 for sm_75".
-  std::string caveat;      ///< If not empty, the figures are estimates, for this reason.
-  uint64_t registers = 0;  ///< Of 32 bits, for each work-item.
+  std::string compiler;   ///< As in "LLVM 19 for gfx600" or "ptxas 13.0 for sm_75".
+  std::string caveat;     ///< If not empty, the figures are estimates, for this reason.
+  uint64_t registers = 0; ///< Of 32 bits, for each work-item.
   uint64_t maxRegisters = 0;
   std::optional<uint64_t> scalarRegisters;
   uint64_t spillBytes = 0;   ///< For each work-item: values that did not fit in registers.
@@ -25,9 +25,9 @@ struct GpuResources {
   uint64_t localBytes = 0;   ///< That the kernel declares.
   /// The largest group whose registers fit one compute unit.
   uint64_t maxGroupItems = 0;
-  uint64_t residentWaves = 0; ///< At this launch: wavefronts on a SIMD, or warps on an SM.
+  uint64_t residentWaves = 0;    ///< At this launch: wavefronts on a SIMD, or warps on an SM.
   uint64_t maxResidentWaves = 0; ///< Zero if this GPU's figures are unknown.
-  std::string occupancyLimit; ///< "registers", "local memory", "group size", or empty if full.
+  std::string occupancyLimit;    ///< "registers", "local memory", "group size", or empty if full.
   bool usesPopcountInstruction = false;
 };
 
@@ -35,10 +35,19 @@ struct GpuResources {
 class OfflineError : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;
+
+  /// Whether the compiler refused the kernel for needing more than the GPU has.
+  bool isOverLimit() const {
+    std::string_view text = what();
+    return text.find("exceeds limit") != std::string_view::npos ||
+           text.find("too much") != std::string_view::npos;
+  }
 };
 
-/// Returns the figures of each of `kernels`, in order. `source` must need no file that -I cannot find.
-std::vector<GpuResources> compileOffline(const SourceInput &source, const BuildOptions &options, const GpuTarget &target,
+/// Returns the figures of each of `kernels`, in order. `source` must need no file that -I cannot
+/// find.
+std::vector<GpuResources> compileOffline(const SourceInput &source, const BuildOptions &options,
+                                         const GpuTarget &target,
                                          const std::vector<OfflineKernel> &kernels);
 
 } // namespace clfold

@@ -12,10 +12,12 @@ struct ReportRequest {
   FoldOptions fold;
   std::string deviceName; ///< Empty if the limits came from flags alone.
   std::optional<uint64_t> constantBytes;
+  std::optional<uint64_t> barrierGroupItems; ///< A lower limit, for kernels with barriers.
   std::optional<GpuTarget> gpu;
   std::optional<Extents> globalSize;
   /// The elements that pointer parameters of these names get, as `--arg` gave them.
   std::map<std::string, uint64_t> elementCounts;
+  std::map<std::string, uint64_t> fileBytes; ///< Likewise, where it named a file.
   /// Builds a source on the live device, if there is one. Throws a LaunchError.
   std::function<std::vector<KernelInfo>(const std::string &text)> build;
 };
@@ -39,6 +41,7 @@ struct KernelVersion {
   std::optional<GpuResources> gpu;
   std::vector<std::string> notes; ///< Why figures are missing.
   std::vector<Breach> breaches;
+  bool buildFails = false; ///< The live driver does not build it.
 };
 
 struct KernelReport {
@@ -52,6 +55,8 @@ struct KernelReport {
   std::vector<std::string> flags;  ///< That make `after`, besides the user's own.
   Diagnostics diagnostics;         ///< The fold's warnings, or why it refuses.
 
+  /// Nothing if that cannot be told.
+  std::optional<bool> fits(const KernelVersion &version, const Limits &limits) const;
   const KernelVersion &last() const { return after ? *after : before; }
 };
 
@@ -70,6 +75,7 @@ std::string reportAsJson(const Report &report, const ReportRequest &request);
 std::optional<Extents> foldedGlobalSize(const KernelReport &kernel, const ReportRequest &request);
 
 /// Warns of each kernel of `folded` that keeps more in memory on the GPU than the original did.
-Diagnostics warnOfSpills(const SourceInput &input, const FoldOptions &options, const FoldResult &folded, const GpuTarget &gpu);
+Diagnostics warnOfSpills(const SourceInput &input, const FoldOptions &options,
+                         const FoldResult &folded, const GpuTarget &gpu);
 
 } // namespace clfold

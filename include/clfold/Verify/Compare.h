@@ -38,6 +38,9 @@ struct Comparison {
   void add(const Comparison &later);
 };
 
+/// Whether these are floats, and all that changed became NaN, as it might in a wrong fold too.
+bool gainsOnlyNans(const DataType &type, std::string_view before, std::string_view after);
+
 /// Compares two equally long runs of elements of `type`. Padding is ignored.
 Comparison compareElements(const std::string &argument, const DataType &type,
                            std::string_view expected, std::string_view actual,

@@ -47,3 +47,14 @@ kernel void k(global const uint *in, global uint *out) {
 
   out[1 + get_global_id(0)] = u[lid % 8] + s[lid % 3] + either;
 }
+
+// CHECK: atomic_max(peak,
+kernel void typed_elsewhere(global const int *in,
+#ifdef UNSIGNED
+                            local uint *peak
+#else
+                            local int *peak
+#endif
+) {
+  atomic_max(peak, in[get_local_id(0)]);
+}
