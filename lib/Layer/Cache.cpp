@@ -27,7 +27,8 @@ std::string prepareCacheFolder() {
   mkdir(folder.c_str(), S_IRWXU);
   struct stat status{};
   if (lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
-      status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH)))
+      status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH)) &&
+      chmod(folder.c_str(), S_IRWXU) == 0)
     return folder;
   tell(Event::Warning,
        "nothing is cached, because '" + folder + "' cannot be made or is not yours alone");

@@ -4,7 +4,7 @@
 #include "Settings.h"
 
 #include <array>
-#include <csignal>
+#include <filesystem>
 #include <system_error>
 
 #include <fcntl.h>
@@ -99,6 +99,18 @@ std::string fingerprintOf(const Record &answer) {
   return prints;
 }
 
+/// A link that points elsewhere now is a change too, wherever in the path it is.
+bool hasChanged(const std::string &file, uint64_t since) {
+  struct stat status{};
+  if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
+    return false;
+  bool isNewer = nanosecondsOf(status.st_ctim) > since;
+  for (std::filesystem::path path = file; path.has_relative_path(); path = path.parent_path())
+    isNewer |= lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode) &&
+               nanosecondsOf(status.st_ctim) > since;
+  return isNewer;
+}
+
 } // namespace
 
 uint64_t now() {
@@ -116,13 +128,12 @@ Record askClfold(const Record &request, uint64_t builtAt) {
     try {
       answer = runClfold(encoded);
     } catch (const std::runtime_error &error) {
-      return Record().add("refusal", error.what());
+      return Record().add("refusal", error.what()).add("is transient", "yes");
     }
     answer->add("fingerprint", fingerprintOf(*answer));
   }
   for (const std::string &path : answer->all("dependency"))
-    if (struct stat status{}; stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-                              nanosecondsOf(status.st_ctim) > builtAt)
+    if (hasChanged(path, builtAt))
       return Record().add("refusal", "'" + path + "' has changed since the program was built");
   if (isNew && answer->text("is transient").empty())
     writeCache(key, *answer);

@@ -70,7 +70,11 @@ bool Original::learnMacros(const Record &answer) {
   std::string options;
   for (const std::string &encoded : recipe->units) {
     Record unit = Record::decode(encoded).value_or(Record());
+    // The guard of an -include file is no macro of the device's.
     options = unit.text("options");
+    for (size_t at = 0; (at = options.find("-include ", at)) != std::string::npos;)
+      options.erase(at,
+                    options.find(' ', options.find_first_not_of(' ', options.find(' ', at))) - at);
     texts.push_back(unit.text("text"));
     for (const std::string &header : unit.all("header"))
       texts.push_back(Record::decode(header).value_or(Record()).text("text"));
@@ -93,9 +97,9 @@ Record Original::survey() {
         return kernel;
     return std::optional<Record>();
   };
-  if (!known.survey)
+  if (!known.survey || !known.survey->text("is transient").empty())
     known.survey = ask({});
-  if (!findKernel() && learnMacros(*known.survey))
+  if (!findKernel() && known.survey->text("is transient").empty() && learnMacros(*known.survey))
     known.survey = ask({});
   if (std::optional<Record> kernel = findKernel())
     return kernel->add("text", known.survey->text("text"))
@@ -113,13 +117,14 @@ Fold Original::tryFold(const Size &logical, const Limits &limits) {
       .add("extents", limits.extents->str(","));
   for (;;) {
     Record answer = ask(request);
-    Fold fold{nullptr, parseSize(answer.text("physical")).value_or(Size()), answer.text("refusal")};
+    Fold fold{nullptr, parseSize(answer.text("physical")).value_or(Size()), answer.text("refusal"),
+              !answer.text("is transient").empty()};
     dump(fileNameFor(name) + "-" + logical.str(), *recipe, answer);
     if (std::string log;
         fold.refusal.empty() && !(fold.program = buildProgram(context, device, answer.text("text"),
                                                               answer.text("options"), log)))
       fold.refusal = "the driver does not build the folded program: " + log;
-    if (!fold.program && learnMacros(answer))
+    if (!fold.program && !fold.isTransient && learnMacros(answer))
       continue;
     for (const std::string &warning : answer.all("warning"))
       tell(Event::Warning, "in '" + name + "': " + warning);
@@ -144,7 +149,10 @@ std::shared_ptr<const Fold> Original::fold(const Size &logical, Limits limits) {
       break;
     limits.groupItems = own;
   }
-  return kept = std::make_shared<const Fold>(std::move(fold));
+  auto made = std::make_shared<const Fold>(std::move(fold));
+  if (made->program || (!kept && !made->isTransient))
+    kept = made;
+  return made;
 }
 
 } // namespace clfold::layer

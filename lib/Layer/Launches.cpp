@@ -62,16 +62,17 @@ cl_int enqueueStandIn(Launch launch, const Size &logical, const KernelState &sta
   return launch.enqueue();
 }
 
-/// Nothing if no stand-in has run such a launch before.
+/// Nothing if no stand-in has run such a launch before, or if it no longer fits.
 std::optional<cl_int> repeatRepair(const Launch &launch, KernelState &state) {
   std::optional<Size> logical = launch.groupSize();
   if (!logical || !dividesGlobalSize(launch, *logical))
     return std::nullopt;
   std::scoped_lock lock(state.guard);
   auto found = state.standIns.find({launch.device(), *logical});
-  return found == state.standIns.end()
-             ? std::nullopt
-             : std::optional(enqueueStandIn(launch, *logical, state, found->second));
+  if (found == state.standIns.end())
+    return std::nullopt;
+  cl_int status = enqueueStandIn(launch, *logical, state, found->second);
+  return mayBeTooLarge(status) ? std::nullopt : std::optional(status);
 }
 
 /// Why no fold can mend this launch, if that is so.

@@ -10,6 +10,11 @@ namespace {
 
 bool isInWord(unsigned char c) { return std::isalnum(c) || c == '_'; }
 
+bool looksPredefined(const std::string &word) {
+  return (word.starts_with("__") || word.starts_with("POCL_")) &&
+         std::ranges::none_of(word, [](unsigned char c) { return std::islower(c); });
+}
+
 /// A name too many does no harm, so comments and strings need no care.
 std::set<std::string> testedNames(const std::vector<std::string> &texts) {
   std::set<std::string> names{"__OPENCL_C_VERSION__", "__OPENCL_VERSION__"};
@@ -21,17 +26,20 @@ std::set<std::string> testedNames(const std::vector<std::string> &texts) {
       size_t keyword = hash != std::string::npos && line[hash] == '#'
                            ? line.find_first_not_of(" \t", hash + 1)
                            : std::string::npos;
-      if (!continues && (keyword == std::string::npos || (line.compare(keyword, 2, "if") != 0 &&
-                                                          line.compare(keyword, 4, "elif") != 0)))
-        continue;
-      continues = line.ends_with('\\') || line.ends_with("\\\r");
+      bool isTest =
+          continues || (keyword != std::string::npos && (line.compare(keyword, 2, "if") == 0 ||
+                                                         line.compare(keyword, 4, "elif") == 0));
+      continues = isTest && (line.ends_with('\\') || line.ends_with("\\\r"));
       std::ranges::replace_if(line, std::not_fn(isInWord), ' ');
       std::istringstream words(line);
       // The preprocessor's own operators cannot stand alone.
       for (std::string word; words >> word;)
-        if (!std::isdigit(static_cast<unsigned char>(word[0])) && word != "defined" &&
+        if ((isTest || looksPredefined(word)) &&
+            !std::isdigit(static_cast<unsigned char>(word[0])) && word != "defined" &&
             !word.starts_with("__has_") && !word.starts_with("__is_") && word != "_Pragma" &&
-            word != "__LINE__" && word != "__FILE__" && word != "__COUNTER__")
+            word != "__LINE__" && word != "__FILE__" && word != "__COUNTER__" &&
+            !word.starts_with("__VA_") && !word.starts_with("__DATE") &&
+            !word.starts_with("__TIME"))
           names.insert(word);
     }
   }

@@ -105,18 +105,43 @@ std::shared_ptr<const Recipe> joinRecipes(cl_device_id device, std::span<const c
   return std::make_shared<const Recipe>(std::move(joined));
 }
 
+/// A link's callback may see the new program, and create its kernels, before the call returns.
+struct PendingLink {
+  std::shared_ptr<ProgramState> state = std::make_shared<ProgramState>();
+  Notify notify = nullptr;
+  void *data = nullptr;
+  std::once_flag isAdded;
+
+  void add(cl_program program) {
+    if (program)
+      std::call_once(isAdded, [&] { programs().add(program, std::move(state)); });
+  }
+};
+
+void CL_CALLBACK finishLink(cl_program program, void *data) {
+  std::unique_ptr<std::shared_ptr<PendingLink>> pending(
+      static_cast<std::shared_ptr<PendingLink> *>(data));
+  (*pending)->add(program);
+  (*pending)->notify(program, (*pending)->data);
+}
+
 cl_program CL_API_CALL linkProgram(cl_context context, cl_uint count, const cl_device_id *devices,
                                    const char *options, cl_uint inputCount,
                                    const cl_program *inputs, Notify notify, void *data,
                                    cl_int *status) noexcept {
+  auto pending = std::make_shared<PendingLink>();
+  pending->notify = notify;
+  pending->data = data;
+  if (context && inputs)
+    for (cl_device_id device :
+         devices ? std::vector(devices, devices + count)
+                 : listOf<cl_device_id>(next.clGetContextInfo, context, CL_CONTEXT_DEVICES))
+      pending->state->recipes[device] = joinRecipes(device, {inputs, inputCount}, options);
+  // Drivers differ in whether a failed link calls back, so only the callback may free its data.
   cl_program program = next.clLinkProgram(context, count, devices, options, inputCount, inputs,
-                                          notify, data, status);
-  if (!program)
-    return program;
-  auto state = std::make_shared<ProgramState>();
-  for (cl_device_id device : devicesOf(program, count, devices))
-    state->recipes[device] = joinRecipes(device, {inputs, inputCount}, options);
-  programs().add(program, std::move(state));
+                                          notify ? finishLink : nullptr,
+                                          notify ? new std::shared_ptr(pending) : data, status);
+  pending->add(program);
   return program;
 }
 

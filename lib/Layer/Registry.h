@@ -25,6 +25,7 @@ struct Fold {
   Owned<cl_program> program; ///< Null if it was refused.
   Size physical;
   std::string refusal;
+  bool isTransient = false; ///< The refusal may not hold next time.
 };
 
 /// What clfold knows of a program on one device.

@@ -1,6 +1,5 @@
 #include "Units.h"
 
-#include "clfold/Analysis/Kernels.h"
 #include "clfold/Frontend/Encoding.h"
 #include "clfold/Launch/DataFile.h"
 #include "clfold/Verify/Subject.h"
@@ -56,16 +55,20 @@ std::string writeHeaders(const Record &unit, const fs::path &folder) {
   return headers.empty() ? "" : folder.string();
 }
 
-/// Each definition's name and tokens.
-std::set<std::string> definitionsIn(const ParsedUnit &unit) {
-  std::set<std::string> definitions;
-  for (const clang::FunctionDecl *function : findDefinitions(unit)) {
-    std::string text;
-    for (TokenRange range = unit.tokensOf(*function); !range.empty(); ++range.begin)
-      text.append(unit.tokens()[range.begin].text).append(" ");
-    definitions.insert(std::move(text));
+/// The tokens of each declaration at file scope.
+std::set<std::string> declarationsIn(const ParsedUnit &unit) {
+  std::set<std::string> declarations;
+  const TokenStream &tokens = unit.tokens();
+  std::string text;
+  int depth = 0;
+  for (TokenIndex at = 0; at < tokens.size(); ++at) {
+    std::string_view token = tokens[at].text;
+    text.append(token).append(" ");
+    depth += (token == "{") - (token == "}");
+    if (depth == 0 && (token == ";" || token == "}"))
+      declarations.insert(std::exchange(text, ""));
   }
-  return definitions;
+  return declarations;
 }
 
 } // namespace
@@ -128,7 +131,7 @@ WholeProgram linkUnits(const std::vector<WholeProgram> &units) {
   std::string separated;
   for (const WholeProgram &unit : units) {
     std::unique_ptr<ParsedUnit> parsed = parseUnit(unit);
-    expected.merge(definitionsIn(*parsed));
+    expected.merge(declarationsIn(*parsed));
     std::string text = withHeaders(unit) + "\n\n";
     if (unit.words != units.front().words || StringRef(text).contains("FP_CONTRACT"))
       refuse("its program is linked from parts with different options or floating-point pragmas");
@@ -139,14 +142,14 @@ WholeProgram linkUnits(const std::vector<WholeProgram> &units) {
         separated += llvm::join_items("", "#undef ", macro.name, "\n");
   }
   // With their macros undefined, units do not affect each other, but a shared header's structs are
-  // defined twice. Either way, every function must come out as it does alone.
+  // defined twice. Either way, every declaration must come out as it does alone.
   WholeProgram whole = units.front();
   whole.options.build.forcedIncludes.clear();
   std::string reason = "a macro of one changes another";
   for (const std::string *text : {&separated, &plain}) {
     whole.source.text = *text;
     try {
-      if (definitionsIn(*parseUnit(whole)) == expected)
+      if (declarationsIn(*parseUnit(whole)) == expected)
         return whole;
     } catch (const Refusal &refusal) {
       reason = refusal.what();

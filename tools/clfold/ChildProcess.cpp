@@ -1,14 +1,43 @@
 #include "ChildProcess.h"
 
+#include <array>
 #include <csignal>
 #include <cstring>
 
-#include <spawn.h>
+#include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace clfold {
+namespace {
+
+/// Returns an error number. posix_spawn could not make the child die when we are killed.
+int startChild(const std::vector<char *> &words, const sigset_t &mask, pid_t &child) {
+  std::array<int, 2> report{};
+  pid_t parent = getpid();
+  if (pipe2(report.data(), O_CLOEXEC) != 0)
+    return errno;
+  child = fork();
+  int error = child < 0 ? errno : 0;
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    std::signal(SIGXFSZ, SIG_DFL);
+    sigprocmask(SIG_SETMASK, &mask, nullptr);
+    if (getppid() == parent)
+      execvp(words[0], words.data());
+    error = errno;
+    _exit(write(report[1], &error, sizeof error) < 0);
+  }
+  close(report[1]);
+  if (child > 0 && read(report[0], &error, sizeof error) > 0)
+    waitpid(child, nullptr, 0);
+  close(report[0]);
+  return error;
+}
+
+} // namespace
 
 ChildEnd runChild(std::vector<std::string> command,
                   const std::map<std::string, std::string> &variables) {
@@ -23,22 +52,14 @@ ChildEnd runChild(std::vector<std::string> command,
   // Blocked signals wait for us below, so none is lost while the child starts.
   sigset_t awaited;
   sigset_t previous;
-  sigset_t restored;
+
   sigemptyset(&awaited);
   for (int signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM})
     sigaddset(&awaited, signal);
   std::signal(SIGCHLD, SIG_DFL);
   sigprocmask(SIG_BLOCK, &awaited, &previous);
-  sigemptyset(&restored);
-  sigaddset(&restored, SIGXFSZ);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &previous);
-  posix_spawnattr_setsigdefault(&attributes, &restored);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
   pid_t child = 0;
-  int error = posix_spawnp(&child, words[0], nullptr, &attributes, words.data(), environ);
-  posix_spawnattr_destroy(&attributes);
+  int error = startChild(words, previous, child);
   if (error)
     return {error == ENOENT ? 127 : 126, 0, std::strerror(error)};
 

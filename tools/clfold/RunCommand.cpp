@@ -12,6 +12,9 @@
 #include <filesystem>
 #include <iostream>
 
+#include <sys/socket.h>
+#include <unistd.h>
+
 namespace clfold {
 namespace {
 
@@ -162,6 +165,8 @@ ExitStatus runLayerService(std::span<const std::string>) {
     throw UsageError("this is how the layer talks to clfold, and the request is not from a layer "
                      "of this version");
   replaceOutput("-", answerLayer(*request).encode());
+  // A child that the program has forked meanwhile may hold our end of the socket open.
+  shutdown(STDOUT_FILENO, SHUT_WR);
   return ExitStatus::Done;
 }
 
