@@ -30,6 +30,8 @@ void remember(const std::string &key, const std::shared_ptr<const Recipe> &recip
   Record saved;
   for (const std::string &unit : recipe->units)
     saved.add("unit", unit);
+  for (const std::string &header : recipe->headers)
+    saved.add("header", header);
   writeCache(key, saved.add("link options", recipe->linkOptions)
                       .add("folder", recipe->folder)
                       .add("built at", std::to_string(recipe->builtAt)));
@@ -41,9 +43,9 @@ std::shared_ptr<const Recipe> recall(const std::string &key) {
   std::scoped_lock lock(knownBinaries().guard);
   std::shared_ptr<const Recipe> &recipe = knownBinaries().recipes[key];
   if (std::optional<Record> saved = recipe ? std::nullopt : readCache(key))
-    recipe =
-        std::make_shared<const Recipe>(Recipe{saved->all("unit"), saved->text("link options"),
-                                              saved->text("folder"), saved->number("built at")});
+    recipe = std::make_shared<const Recipe>(Recipe{saved->all("unit"), saved->text("link options"),
+                                                   saved->text("folder"), saved->number("built at"),
+                                                   saved->all("header")});
   return recipe;
 }
 

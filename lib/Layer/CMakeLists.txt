@@ -3,11 +3,14 @@ clfold_library(Record Record.cpp)
 
 # This is loaded into other people's programs. It links nothing of LLVM, and not the ICD loader either.
 add_library(clfoldLayer MODULE Binaries.cpp Cache.cpp Capture.cpp Compiler.cpp Driver.cpp Entry.cpp
-  Folds.cpp Kernels.cpp Launches.cpp Limits.cpp MacroProbe.cpp Programs.cpp Registry.cpp Settings.cpp)
+  Folds.cpp Headers.cpp Kernels.cpp Launches.cpp Limits.cpp MacroProbe.cpp
+  Programs.cpp Registry.cpp Settings.cpp)
 set_target_properties(clfoldLayer PROPERTIES
   OUTPUT_NAME clfold-layer LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_target_properties(clfoldRecord clfoldLaunch clfoldLaunchFile PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# Every launch passes through it.
+target_compile_options(clfoldLayer PRIVATE -O2 -fvisibility-inlines-hidden -fno-semantic-interposition)
 target_compile_definitions(clfoldLayer PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
 target_include_directories(clfoldLayer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(clfoldLayer PRIVATE clfoldRecord clfoldLaunch clfoldLaunchFile ${CMAKE_DL_LIBS})

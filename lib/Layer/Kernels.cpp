@@ -2,6 +2,7 @@
 #include "Registry.h"
 
 #include <array>
+#include <cstring>
 
 namespace clfold::layer {
 namespace {
@@ -42,6 +43,7 @@ cl_kernel CL_API_CALL cloneKernel(cl_kernel original, cl_int *status) noexcept {
   std::shared_ptr<KernelState> state = addKernel(kernel, source->programHandle);
   std::scoped_lock lock(source->guard);
   state->clock = source->clock;
+  state->hasDeferred = source->hasDeferred.load();
   state->arguments = source->arguments;
   state->executionInfo = source->executionInfo;
   return kernel;
@@ -60,20 +62,23 @@ cl_int CL_API_CALL releaseKernel(cl_kernel kernel) noexcept {
 
 /// Runs `change` on the argument that `find` gives, if the driver has accepted the same change.
 template <class Find, class Change>
-cl_int record(cl_int status, cl_kernel kernel, Find find, Change change) {
-  if (std::shared_ptr<KernelState> state =
-          status == CL_SUCCESS ? kernels().find(kernel) : nullptr) {
-    std::scoped_lock lock(state->guard);
+cl_int record(cl_int status, KernelState *state, Find find, Change change) {
+  if (state && status == CL_SUCCESS) {
     KernelArgument &argument = find(*state);
     argument.stamp = ++state->clock;
+    argument.isDeferred = false;
     change(argument);
   }
   return status;
 }
 
+/// Once the program has the address of a vendor's function that may read a kernel's arguments.
+std::atomic<bool> mayBeBypassed = false;
+
 auto argumentAt(cl_uint index) {
   return [index](KernelState &state) -> KernelArgument & {
-    state.arguments.resize(std::max<size_t>(state.arguments.size(), size_t{index} + 1));
+    if (index >= state.arguments.size())
+      state.arguments.resize(size_t{index} + 1);
     return state.arguments[index];
   };
 }
@@ -83,27 +88,40 @@ auto storing(size_t size, const void *value) {
     argument.size = size;
     argument.isNull = !value;
     argument.setPointer = nullptr;
-    argument.bytes.assign(value ? static_cast<const char *>(value) : "", value ? size : 0);
+    if (size_t bytes = value ? size : 0; argument.bytes.size() != bytes)
+      argument.bytes.resize(bytes);
+    if (value)
+      std::memcpy(argument.bytes.data(), value, size);
   };
 }
 
 cl_int CL_API_CALL setArgument(cl_kernel kernel, cl_uint index, size_t size,
                                const void *value) noexcept {
-  return record(next.clSetKernelArg(kernel, index, size, value), kernel, argumentAt(index),
-                storing(size, value));
+  KernelState *state = kernels().peek(kernel);
+  // The size of local memory always goes to the kernel, whose queries depend on it.
+  StandIn *standIn = state && value && !mayBeBypassed.load(std::memory_order_relaxed)
+                         ? state->current.load(std::memory_order_acquire)
+                         : nullptr;
+  cl_int status = next.clSetKernelArg(standIn ? standIn->kernel.get() : kernel, index, size, value);
+  if (record(status, state, argumentAt(index), storing(size, value)) == CL_SUCCESS && standIn) {
+    state->arguments[index].isDeferred = true;
+    state->hasDeferred.store(true, std::memory_order_release);
+    standIn->stamp += standIn->stamp + 1 == state->clock;
+  }
+  return status;
 }
 
 cl_int CL_API_CALL setExecutionInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                                     const void *value) noexcept {
   return record(
-      next.clSetKernelExecInfo(kernel, name, size, value), kernel,
+      next.clSetKernelExecInfo(kernel, name, size, value), kernels().peek(kernel),
       [&](KernelState &state) -> KernelArgument & { return state.executionInfo[name]; },
       storing(size, value));
 }
 
 cl_int setPointerWith(KernelArgument::PointerSetter setter, cl_kernel kernel, cl_uint index,
                       const void *pointer) {
-  return record(setter(kernel, index, pointer), kernel, argumentAt(index),
+  return record(setter(kernel, index, pointer), kernels().peek(kernel), argumentAt(index),
                 [&](KernelArgument &argument) {
                   argument.setPointer = setter;
                   argument.pointer = pointer;
@@ -128,8 +146,11 @@ template <size_t... Slots>
 void *wrapVendorSetter(void *address, std::string_view name, std::index_sequence<Slots...>) {
   if (!address ||
       (name != "clSetKernelArgMemPointerINTEL" && name != "clSetKernelArgSVMPointerARM" &&
-       (name != "clSetKernelArgDevicePointerEXT" || sizeof(void *) != sizeof(cl_ulong))))
+       (name != "clSetKernelArgDevicePointerEXT" || sizeof(void *) != sizeof(cl_ulong)))) {
+    if (address && name.find("NDRangeKernel") != std::string_view::npos)
+      mayBeBypassed = true;
     return address;
+  }
   auto setter = reinterpret_cast<KernelArgument::PointerSetter>(address);
   constexpr std::array<KernelArgument::PointerSetter, slotCount> wrappers{
       setVendorPointer<Slots>...};
@@ -151,6 +172,22 @@ void *CL_API_CALL findPlatformExtension(cl_platform_id platform, const char *nam
 }
 
 } // namespace
+
+cl_int passDeferredArguments(cl_kernel kernel, KernelState &state) {
+  if (!state.hasDeferred.load(std::memory_order_acquire))
+    return CL_SUCCESS;
+  std::scoped_lock lock(state.guard);
+  for (cl_uint index = 0; index < state.arguments.size(); ++index) {
+    KernelArgument &argument = state.arguments[index];
+    if (cl_int status = argument.isDeferred ? next.clSetKernelArg(kernel, index, argument.size,
+                                                                  argument.bytes.data())
+                                            : CL_SUCCESS)
+      return status;
+    argument.isDeferred = false;
+  }
+  state.hasDeferred = false;
+  return CL_SUCCESS;
+}
 
 void interceptKernels(cl_icd_dispatch &table) {
   table.clCreateKernel = createKernel;

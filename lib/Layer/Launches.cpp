@@ -23,6 +23,8 @@ bool dividesGlobalSize(const Launch &launch, const Size &size) {
 }
 
 cl_int passArguments(const KernelState &state, StandIn &standIn) {
+  if (standIn.stamp == state.clock)
+    return CL_SUCCESS;
   cl_kernel kernel = standIn.kernel.get();
   for (cl_uint index = 0; index < state.arguments.size(); ++index) {
     const KernelArgument &argument = state.arguments[index];
@@ -46,15 +48,14 @@ cl_int passArguments(const KernelState &state, StandIn &standIn) {
 }
 
 /// The same number of groups, at the physical size. The caller holds the kernel's guard.
-cl_int enqueueStandIn(Launch launch, const Size &logical, const KernelState &state,
-                      StandIn &standIn) {
+cl_int enqueueStandIn(Launch launch, const KernelState &state, StandIn &standIn) {
   if (cl_int status = passArguments(state, standIn))
     return status;
   std::array<size_t, dimensionCount> global{};
   std::array<size_t, dimensionCount> local{};
   for (unsigned d = 0; d < launch.dimensions; ++d) {
     local[d] = standIn.fold->physical[d];
-    global[d] = launch.global[d] / logical[d] * local[d];
+    global[d] = launch.global[d] / standIn.logical[d] * local[d];
   }
   launch.kernel = standIn.kernel.get();
   launch.global = global.data();
@@ -67,11 +68,16 @@ std::optional<cl_int> repeatRepair(const Launch &launch, KernelState &state) {
   std::optional<Size> logical = launch.groupSize();
   if (!logical || !dividesGlobalSize(launch, *logical))
     return std::nullopt;
+  cl_device_id device = launch.device();
   std::scoped_lock lock(state.guard);
-  auto found = state.standIns.find({launch.device(), *logical});
-  if (found == state.standIns.end())
-    return std::nullopt;
-  cl_int status = enqueueStandIn(launch, *logical, state, found->second);
+  StandIn *standIn = state.current.load(std::memory_order_relaxed);
+  if (standIn->device != device || standIn->logical != *logical) {
+    auto found = state.standIns.find({device, *logical});
+    if (found == state.standIns.end())
+      return std::nullopt;
+    state.current = standIn = &found->second;
+  }
+  cl_int status = enqueueStandIn(launch, state, *standIn);
   return mayBeTooLarge(status) ? std::nullopt : std::optional(status);
 }
 
@@ -119,18 +125,17 @@ cl_int repair(const Launch &launch, KernelState &state, cl_int refused) {
     if (!fold->program)
       break;
     StandIn standIn{
-        fold, Owned<cl_kernel>(next.clCreateKernel(fold->program.get(), name.c_str(), nullptr))};
+        fold, Owned<cl_kernel>(next.clCreateKernel(fold->program.get(), name.c_str(), nullptr)),
+        device, *logical};
     std::scoped_lock lock(state.guard);
-    cl_int status =
-        standIn.kernel ? enqueueStandIn(launch, *logical, state, standIn) : CL_OUT_OF_HOST_MEMORY;
+    cl_int status = standIn.kernel ? enqueueStandIn(launch, state, standIn) : CL_OUT_OF_HOST_MEMORY;
     if (mayBeTooLarge(status)) {
       failedItems = fold->physical.items();
       continue;
     }
     if (status == CL_SUCCESS) {
       tell(Event::Folded, name + " from " + logical->str() + " to " + fold->physical.str());
-      state.standIns[{device, *logical}] = std::move(standIn);
-      state.hasStandIns = true;
+      state.current = &(state.standIns[{device, *logical}] = std::move(standIn));
     }
     return status;
   }
@@ -161,16 +166,27 @@ cl_int CL_API_CALL enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_ui
                                  cl_uint waitCount, const cl_event *waitList,
                                  cl_event *event) noexcept {
   Launch launch{queue, kernel, dimensions, offset, global, local, waitCount, waitList, event};
-  std::shared_ptr<KernelState> state = kernels().find(kernel);
+  KernelState *state = kernels().peek(kernel);
   if (!state || !queue || !global || dimensions < 1 || dimensions > dimensionCount)
     return launch.enqueue();
   if (!settings().captureFolder.empty())
     capture(launch, *state);
-  if (std::optional<cl_int> status =
-          state->hasStandIns ? repeatRepair(launch, *state) : std::nullopt)
+  if (std::optional<cl_int> status = state->current.load(std::memory_order_acquire)
+                                         ? repeatRepair(launch, *state)
+                                         : std::nullopt)
     return *status;
+  if (cl_int status = passDeferredArguments(kernel, *state))
+    return status;
   cl_int status = enqueueWithinLimit(launch);
   return mayBeTooLarge(status) ? repair(launch, *state, status) : status;
+}
+
+cl_int CL_API_CALL enqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waitCount,
+                               const cl_event *waitList, cl_event *event) noexcept {
+  KernelState *state = kernels().peek(kernel);
+  cl_int status = state ? passDeferredArguments(kernel, *state) : CL_SUCCESS;
+  return status == CL_SUCCESS ? next.clEnqueueTask(queue, kernel, waitCount, waitList, event)
+                              : status;
 }
 
 } // namespace
@@ -198,6 +214,7 @@ Size Launch::dividingSize(uint64_t items) const {
 
 void interceptLaunches(cl_icd_dispatch &table) {
   table.clEnqueueNDRangeKernel = enqueueKernel;
+  table.clEnqueueTask = enqueueTask;
   if (!settings().captureFolder.empty())
     watchUserEvents(table);
 }

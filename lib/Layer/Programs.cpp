@@ -1,5 +1,6 @@
 // Remembers the source and the options of each program that is built, compiled or linked.
 #include "Compiler.h"
+#include "Headers.h"
 #include "Registry.h"
 
 #include <filesystem>
@@ -45,11 +46,11 @@ cl_int withRecipe(cl_program program, cl_uint count, const cl_device_id *devices
       unit.add("text", *state->text).add("options", options ? options : "").encode();
   std::error_code ignored;
   bool mayInclude = encoded.find("include") != std::string::npos;
-  auto recipe = std::make_shared<const Recipe>(
-      Recipe{{std::move(encoded)},
-             "",
-             mayInclude ? std::filesystem::current_path(ignored).string() : "",
-             now()});
+  auto recipe = std::make_shared<Recipe>(Recipe{{std::move(encoded)}, "", "", now()});
+  if (mayInclude) {
+    recipe->folder = std::filesystem::current_path(ignored).string();
+    recipe->headers = findHeaders(*state->text, options ? options : "", recipe->folder);
+  }
 
   std::unique_lock lock(state->guard);
   auto oldRecipes = state->recipes;
@@ -98,6 +99,7 @@ std::shared_ptr<const Recipe> joinRecipes(cl_device_id device, std::span<const c
     if (!part || (!part->folder.empty() && !joined.folder.empty() && part->folder != joined.folder))
       return nullptr;
     joined.units.insert(joined.units.end(), part->units.begin(), part->units.end());
+    joined.headers.insert(joined.headers.end(), part->headers.begin(), part->headers.end());
     joined.linkOptions += " " + part->linkOptions;
     joined.folder = std::max(joined.folder, part->folder);
     joined.builtAt = std::min(joined.builtAt, part->builtAt);

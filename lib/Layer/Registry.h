@@ -18,6 +18,7 @@ struct Recipe {
   std::string linkOptions;
   std::string folder; ///< Where relative includes start; empty if there are none.
   uint64_t builtAt = 0;
+  std::vector<std::string> headers; ///< Files that an #include line could have named then.
 };
 
 /// A kernel, folded for one logical size.
@@ -53,6 +54,7 @@ struct KernelArgument {
   uint64_t stamp = 0; ///< When it was last set; zero for never.
   size_t size = 0;
   bool isNull = false;
+  bool isDeferred = false; ///< Only a stand-in has this value yet.
   std::string bytes;
   PointerSetter setPointer = nullptr; ///< For shared virtual memory; `pointer` is then the value.
   const void *pointer = nullptr;
@@ -62,14 +64,20 @@ struct KernelArgument {
 struct StandIn {
   std::shared_ptr<const Fold> fold;
   Owned<cl_kernel> kernel;
+  cl_device_id device = nullptr;
+  Size logical;
   uint64_t stamp = 0; ///< It has all that was set up to then.
 };
 
 struct KernelState {
   cl_program programHandle = nullptr;
   std::shared_ptr<ProgramState> program;
-  std::atomic<bool> hasStandIns = false;
+  /// The one that ran last. Arguments go straight to it, which spares setting them twice.
+  std::atomic<StandIn *> current = nullptr;
+  std::atomic<bool> hasDeferred = false;
 
+  /// For launches, which may be concurrent. OpenCL leaves it to the program to keep the setting of
+  /// an argument apart from other uses of that kernel.
   std::mutex guard;
   uint64_t clock = 0;
   std::vector<KernelArgument> arguments;
@@ -83,12 +91,27 @@ public:
   void add(Handle handle, std::shared_ptr<State> state) {
     std::unique_lock lock(guard);
     entries[handle] = {std::move(state), 1};
+    ++generation;
   }
 
   std::shared_ptr<State> find(Handle handle) const {
     std::shared_lock lock(guard);
     auto entry = entries.find(handle);
     return entry == entries.end() ? nullptr : entry->second.state;
+  }
+
+  /// Takes no lock if this thread asked for the same handle last. The program's own reference keeps
+  /// the state alive.
+  State *peek(Handle handle) const {
+    thread_local struct {
+      Handle handle = nullptr;
+      State *state = nullptr;
+      uint64_t generation = 0;
+    } last;
+    if (uint64_t now = generation.load(std::memory_order_acquire);
+        last.handle != handle || last.generation != now)
+      last = {handle, find(handle).get(), now};
+    return last.state;
   }
 
   void retain(Handle handle) {
@@ -103,6 +126,7 @@ public:
     auto entry = entries.find(handle);
     if (entry == entries.end() || --entry->second.references)
       return nullptr;
+    ++generation;
     return std::move(entries.extract(entry).mapped().state);
   }
 
@@ -113,8 +137,12 @@ private:
   };
 
   mutable std::shared_mutex guard;
+  std::atomic<uint64_t> generation = 0;
   std::unordered_map<Handle, Entry> entries;
 };
+
+/// Gives the kernel itself the arguments that only a stand-in has, before the driver launches it.
+cl_int passDeferredArguments(cl_kernel kernel, KernelState &state);
 
 /// Each kernel holds a reference to its program, as in the driver.
 Table<cl_program, ProgramState> &programs();
