@@ -8,7 +8,7 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 install_packages \
   ccache clang-19 cmake ninja-build \
   libbdd-dev libclang-19-dev libclang-cpp19-dev llvm-19-dev nlohmann-json3-dev ocl-icd-opencl-dev \
-  clinfo libgtest-dev llvm-19-tools oclgrind pocl-opencl-icd python3
+  clinfo libclang-rt-19-dev libgtest-dev llvm-19-tools oclgrind pocl-opencl-icd python3
 # The tests work with libclc 15 too. Its versions exclude each other, and Mesa may need its own.
 if [[ ! -e /usr/lib/clc/amdgcn--amdhsa.bc ]]; then
   install_packages libclc-19

@@ -1,0 +1,65 @@
+// For each line on standard input, prints the seconds that it takes to set an argument and enqueue
+// an empty kernel. Usage: layer GROUP_SIZE held|running
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { launches = 200 };
+
+static void check(cl_int status) {
+  if (status != CL_SUCCESS) {
+    fprintf(stderr, "OpenCL error %d\n", status);
+    exit(1);
+  }
+}
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec + time.tv_nsec / 1e9;
+}
+
+int main(int count, char **words) {
+  if (count != 3)
+    return 2;
+  size_t size = strtoul(words[1], NULL, 10);
+  int isHeld = !strcmp(words[2], "held");
+  const char *source = "kernel void empty(uint value) {}";
+  cl_platform_id platform;
+  cl_device_id device;
+  cl_int status;
+  check(clGetPlatformIDs(1, &platform, NULL));
+  check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+  check(status);
+  cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, &status);
+  check(status);
+  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
+  check(status);
+  check(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+  cl_kernel kernel = clCreateKernel(program, "empty", &status);
+  check(status);
+
+  while (getchar() != EOF) {
+    // While the queue is held, the device's threads do not compete, and the driver is fastest.
+    cl_event gate = clCreateUserEvent(context, &status);
+    check(status);
+    if (isHeld)
+      check(clEnqueueMarkerWithWaitList(queue, 1, &gate, NULL));
+    double start = now();
+    for (cl_uint value = 0; value < launches; ++value) {
+      check(clSetKernelArg(kernel, 0, sizeof value, &value));
+      check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL));
+    }
+    double seconds = now() - start;
+    check(clSetUserEventStatus(gate, CL_COMPLETE));
+    check(clFinish(queue));
+    check(clReleaseEvent(gate));
+    printf("%g\n", seconds / launches);
+    fflush(stdout);
+  }
+}

@@ -1,0 +1,74 @@
+// A layer that prints the launches that reach it, and can stand for a less willing driver.
+//   MOCK_RESOURCES=N     Groups of more than N items get CL_OUT_OF_RESOURCES.
+//   MOCK_FOLDED_LIMIT=N  A folded kernel allows only N items, and says so.
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_layer.h>
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static cl_icd_dispatch next, table;
+
+static size_t setting(const char *name) {
+  return getenv(name) ? strtoul(getenv(name), NULL, 10) : SIZE_MAX;
+}
+
+static int isFolded(cl_kernel kernel) {
+  static char text[1 << 16];
+  cl_program program = NULL;
+  return !next.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL) &&
+         !next.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof text, text, NULL) &&
+         strstr(text, "Folded by clfold");
+}
+
+static size_t limitOf(cl_kernel kernel) {
+  return isFolded(kernel) ? setting("MOCK_FOLDED_LIMIT") : SIZE_MAX;
+}
+
+static cl_int CL_API_CALL getGroupInfo(cl_kernel kernel, cl_device_id device,
+                                       cl_kernel_work_group_info name, size_t size, void *value,
+                                       size_t *sizeOut) {
+  cl_int status = next.clGetKernelWorkGroupInfo(kernel, device, name, size, value, sizeOut);
+  if (!status && value && name == CL_KERNEL_WORK_GROUP_SIZE && *(size_t *)value > limitOf(kernel))
+    *(size_t *)value = limitOf(kernel);
+  return status;
+}
+
+static cl_int CL_API_CALL enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                  const size_t *offset, const size_t *global, const size_t *local,
+                                  cl_uint waitCount, const cl_event *waitList, cl_event *event) {
+  size_t items = local ? local[0] : 0;
+  cl_int status = CL_OUT_OF_RESOURCES;
+  if (items > limitOf(kernel))
+    status = CL_INVALID_WORK_GROUP_SIZE;
+  else if (items <= setting("MOCK_RESOURCES"))
+    status = next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                         waitCount, waitList, event);
+  printf("mock: %s, %zu in groups of %zu: %d\n", isFolded(kernel) ? "folded" : "original",
+         global[0], items, status);
+  return status;
+}
+
+cl_int CL_API_CALL clGetLayerInfo(cl_layer_info name, size_t room, void *value, size_t *sizeOut) {
+  if (name != CL_LAYER_API_VERSION || (value && room < sizeof(cl_layer_api_version)))
+    return CL_INVALID_VALUE;
+  if (value)
+    *(cl_layer_api_version *)value = CL_LAYER_API_VERSION_100;
+  if (sizeOut)
+    *sizeOut = sizeof(cl_layer_api_version);
+  return CL_SUCCESS;
+}
+
+cl_int CL_API_CALL clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint *entriesOut,
+                               const cl_icd_dispatch **tableOut) {
+  size_t known = sizeof table / sizeof(void *);
+  *entriesOut = entries < known ? entries : known;
+  memcpy(&next, below, *entriesOut * sizeof(void *));
+  table = next;
+  table.clGetKernelWorkGroupInfo = getGroupInfo;
+  table.clEnqueueNDRangeKernel = enqueue;
+  *tableOut = &table;
+  return CL_SUCCESS;
+}
