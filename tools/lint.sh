@@ -10,8 +10,8 @@ ruff_version=0.8.6
 
 lint_format() {
   install_packages clang-format-19
-  find benchmarks include lib test tools \( -name '*.[ch]' -o -name '*.cpp' \) -print0 |
-    xargs -0 clang-format-19 --dry-run --Werror
+  find include lib test tools \( -name '*.h' -o -name '*.cpp' \) -print0 |
+    xargs -0 clang-format-19 --dry-run --Werror benchmarks/*.c test/layer/Inputs/*.c
 }
 
 lint_shell() {

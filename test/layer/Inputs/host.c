@@ -199,6 +199,7 @@ static void releaseAll(void) {
 
 static void mistakes(void) {
   size_t local[] = {64, 1, 1, 1}, global[] = {192, 1, 1, 1};
+  cl_event none = NULL;
   dropKernel(s);
   kernelOf(s);
   printf("no arguments: %d\n", enqueue(s, 192, 64));
@@ -208,7 +209,7 @@ static void mistakes(void) {
     printf("dimensions: %d, ",
            clEnqueueNDRangeKernel(s->queue, s->kernel, 4, NULL, global, local, 0, NULL, NULL));
     printf("wait list: %d, ",
-           clEnqueueNDRangeKernel(s->queue, s->kernel, 1, NULL, global, local, 1, NULL, NULL));
+           clEnqueueNDRangeKernel(s->queue, s->kernel, 1, NULL, global, local, 1, &none, NULL));
     printf("queue: %d, ",
            clEnqueueNDRangeKernel(NULL, s->kernel, 1, NULL, global, local, 0, NULL, NULL));
     printf("kernel: %d\n",
