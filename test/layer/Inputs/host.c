@@ -199,7 +199,8 @@ static void releaseAll(void) {
 
 static void mistakes(void) {
   size_t local[] = {64, 1, 1, 1}, global[] = {192, 1, 1, 1};
-  cl_event none = NULL;
+  Session other = {0};
+  openQueue(&other);
   dropKernel(s);
   kernelOf(s);
   printf("no arguments: %d\n", enqueue(s, 192, 64));
@@ -208,14 +209,13 @@ static void mistakes(void) {
     printf("remainder: %d %d, ", enqueue(s, 100, 64), enqueue(s, 100, 8));
     printf("dimensions: %d, ",
            clEnqueueNDRangeKernel(s->queue, s->kernel, 4, NULL, global, local, 0, NULL, NULL));
-    printf("wait list: %d, ",
-           clEnqueueNDRangeKernel(s->queue, s->kernel, 1, NULL, global, local, 1, &none, NULL));
-    printf("queue: %d, ",
+    printf("other context: %d, ",
+           clEnqueueNDRangeKernel(other.queue, s->kernel, 1, NULL, global, local, 0, NULL, NULL));
+    printf("queue: %d\n",
            clEnqueueNDRangeKernel(NULL, s->kernel, 1, NULL, global, local, 0, NULL, NULL));
-    printf("kernel: %d\n",
-           clEnqueueNDRangeKernel(s->queue, NULL, 1, NULL, global, local, 0, NULL, NULL));
     launchAndCheck(s, 64);
   }
+  closeSession(&other);
 }
 
 static void allKernels(void) {
