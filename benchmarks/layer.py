@@ -12,13 +12,13 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-sys.path.insert(1, str(HERE.parent / "test" / "support"))
+sys.path.insert(1, str(Path(__file__).resolve().parent.parent / "test" / "support"))
 
 from drivers import UnavailableError, find_driver
 from folding import CheckError
 from timing import Timer, best_times, markdown_table, on_one_thread
 
+HERE = Path(__file__).resolve().parent
 LIMIT = 8
 LOGICAL_SIZE = 64
 
