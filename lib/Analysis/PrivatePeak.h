@@ -5,7 +5,8 @@
 
 namespace clfold {
 
-PrivatePeak findPrivatePeak(const ParsedUnit &unit, ProgramFacts &facts, const clang::FunctionDecl &kernel);
+PrivatePeak findPrivatePeak(const ParsedUnit &unit, ProgramFacts &facts,
+                            const clang::FunctionDecl &kernel);
 
 SourceLine lineAt(const ParsedUnit &unit, clang::SourceLocation location);
 SizedVariable sizeOf(const ParsedUnit &unit, const clang::VarDecl &variable);

@@ -2,6 +2,7 @@
 
 #include "Cache.h"
 #include "Compiler.h"
+#include "Headers.h"
 #include "Settings.h"
 
 #include <filesystem>
@@ -52,11 +53,8 @@ Original::Original(cl_kernel kernel, ProgramState &program, cl_device_id queueDe
       recipe(program.recipeFor(device)), known(program.knowledge[device]) {}
 
 Record Original::ask(Record request) {
-  // Another of its name, further along the include path, would take its place.
-  for (const std::string &header : recipe->headers)
-    if (std::error_code ignored; !std::filesystem::exists(header, ignored))
-      return Record().add("refusal",
-                          "'" + header + "' has changed since the program was built: it is gone");
+  if (std::string header = findReplacedHeader(recipe->headers); !header.empty())
+    return Record().add("refusal", "'" + header + "' has changed since the program was built");
   for (const std::string &unit : recipe->units)
     request.add("unit", unit);
   request.add("link options", recipe->linkOptions).add("folder", recipe->folder);

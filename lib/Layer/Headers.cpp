@@ -7,7 +7,18 @@
 #include <set>
 #include <sstream>
 
+#include <sys/stat.h>
+
 namespace clfold::layer {
+namespace {
+
+/// The file's number and its path. A folder that is renamed into place changes no file's times.
+std::string identify(const std::string &path) {
+  struct stat status{};
+  return (stat(path.c_str(), &status) == 0 ? std::to_string(status.st_ino) : "none") + " " + path;
+}
+
+} // namespace
 
 std::vector<std::string> findHeaders(const std::string &text, const std::string &options,
                                      const std::string &folder) {
@@ -40,7 +51,18 @@ std::vector<std::string> findHeaders(const std::string &text, const std::string 
     }
     folders.pop_back();
   }
-  return {found.begin(), found.end()};
+  std::vector<std::string> headers;
+  headers.reserve(found.size());
+  for (const std::string &path : found)
+    headers.push_back(identify(path));
+  return headers;
+}
+
+std::string findReplacedHeader(const std::vector<std::string> &headers) {
+  for (const std::string &header : headers)
+    if (std::string path = header.substr(header.find(' ') + 1); identify(path) != header)
+      return path;
+  return "";
 }
 
 } // namespace clfold::layer

@@ -11,4 +11,7 @@ namespace clfold::layer {
 std::vector<std::string> findHeaders(const std::string &text, const std::string &options,
                                      const std::string &folder);
 
+/// The path of one of those that is gone, or is another file now; empty if there is none.
+std::string findReplacedHeader(const std::vector<std::string> &headers);
+
 } // namespace clfold::layer

@@ -9,7 +9,7 @@ namespace clfold::layer {
 namespace {
 
 size_t advertised(size_t real) {
-  return std::max<uint64_t>(std::min<uint64_t>(real, settings().groupLimit), settings().advertised);
+  return std::max(std::min<uint64_t>(real, settings().groupLimit), settings().advertisedForDevices);
 }
 
 /// The caller's memory need not be aligned.
@@ -37,7 +37,7 @@ cl_int CL_API_CALL getDeviceInfo(cl_device_id device, cl_device_info name, size_
 size_t kernelLimit(cl_kernel kernel, cl_device_id device, size_t real) {
   size_t limit = std::min<uint64_t>(real, settings().groupLimit);
   std::shared_ptr<KernelState> state = kernels().find(kernel);
-  if (!state || !settings().advertised)
+  if (!state || !settings().advertisedForKernels)
     return limit;
   if (!device) {
     auto program = valueOf<cl_program>(next.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
@@ -45,8 +45,8 @@ size_t kernelLimit(cl_kernel kernel, cl_device_id device, size_t real) {
         listOf<cl_device_id>(next.clGetProgramInfo, program, CL_PROGRAM_DEVICES);
     device = devices.empty() ? nullptr : devices.front();
   }
-  size_t offered =
-      std::max<uint64_t>(advertised(real), requiredSizeOf(kernel, device).value_or(Size()).items());
+  size_t offered = std::max(settings().advertisedForKernels,
+                            requiredSizeOf(kernel, device).value_or(Size()).items());
   return offered > limit &&
                  Original(kernel, *state->program, device).survey().text("refusal").empty()
              ? offered

@@ -18,7 +18,7 @@ struct Recipe {
   std::string linkOptions;
   std::string folder; ///< Where relative includes start; empty if there are none.
   uint64_t builtAt = 0;
-  std::vector<std::string> headers; ///< Files that an #include line could have named then.
+  std::vector<std::string> headers; ///< What `findHeaders` saw then.
 };
 
 /// A kernel, folded for one logical size.

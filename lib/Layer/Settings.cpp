@@ -46,10 +46,13 @@ Settings readSettings() {
   Settings read;
   read.program =
       variable(environment::program).empty() ? programBesideLayer() : pathIn(environment::program);
+  uint64_t advertised = UINT64_MAX;
   if (variable(environment::advertise) == "device")
-    read.advertised = 0;
+    advertised = 0;
   else
-    readCount(environment::advertise, read.advertised);
+    readCount(environment::advertise, advertised);
+  if (advertised != UINT64_MAX)
+    read.advertisedForDevices = read.advertisedForKernels = advertised;
   readCount(environment::groupLimit, read.groupLimit);
   readCount(environment::cacheBytes, read.cacheBytes);
   read.rejectsBinaries = variable(environment::rejectBinaries) == "1";

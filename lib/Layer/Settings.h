@@ -7,8 +7,11 @@
 namespace clfold::layer {
 
 struct Settings {
-  std::string program;              ///< The path of clfold.
-  uint64_t advertised = 256;        ///< Limits are reported as at least this.
+  std::string program; ///< The path of clfold.
+  /// Limits are reported as at least these. Libraries check fixed sizes against the device's, but
+  /// choose sizes by the kernel's, and a larger choice only means more folding.
+  uint64_t advertisedForDevices = 1024;
+  uint64_t advertisedForKernels = 256;
   uint64_t groupLimit = UINT64_MAX; ///< The device is taken to allow no more.
   bool rejectsBinaries = false;
   bool isQuiet = false;

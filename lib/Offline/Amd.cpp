@@ -24,32 +24,45 @@ Generation generationOf(StringRef processor) {
 }
 
 /// LLVM's occupancy knows neither the launch's size nor its __local arguments.
-void limitOccupancy(GpuResources &resources, const OfflineKernel &kernel, const Generation &generation) {
+void limitOccupancy(GpuResources &resources, const OfflineKernel &kernel,
+                    const Generation &generation) {
   constexpr uint64_t simds = 4;
   constexpr uint64_t assumedGroup = 256;
   uint64_t local = resources.localBytes + kernel.argumentLocalBytes;
-  uint64_t groupWaves = divideUp(kernel.groupSize ? kernel.groupSize->items() : assumedGroup, generation.waveItems);
-  uint64_t byLocalMemory = local ? divideUp(generation.localBytes / local * groupWaves, simds) : UINT64_MAX;
+  uint64_t groupWaves =
+      divideUp(kernel.groupSize ? kernel.groupSize->items() : assumedGroup, generation.waveItems);
+  uint64_t byLocalMemory =
+      local ? divideUp(generation.localBytes / local * groupWaves, simds) : UINT64_MAX;
   resources.residentWaves = std::min(resources.residentWaves, byLocalMemory);
   if (resources.residentWaves < generation.waves)
-    resources.occupancyLimit = byLocalMemory <= resources.residentWaves + (generation.waveItems == 32) ? "local memory" : "registers";
+    resources.occupancyLimit =
+        byLocalMemory <= resources.residentWaves + (generation.waveItems == 32) ? "local memory"
+                                                                                : "registers";
 }
 
 } // namespace
 
-std::vector<GpuResources> compileForAmd(const SourceInput &source, const BuildOptions &options, const std::string &processor, const std::vector<OfflineKernel> &kernels) {
-  std::vector<std::pair<std::string, std::string>> libraries{{"amdgcn--amdhsa.bc", "amdgcn--amdhsa"}};
+std::vector<GpuResources> compileForAmd(const SourceInput &source, const BuildOptions &options,
+                                        const std::string &processor,
+                                        const std::vector<OfflineKernel> &kernels) {
+  std::vector<std::pair<std::string, std::string>> libraries{
+      {"amdgcn--amdhsa.bc", "amdgcn--amdhsa"}};
   // The first generation lacks the flat addresses that HSA needs.
   if (processor.size() == 6 && processor[3] == '6')
     libraries = {{"tahiti-amdgcn-mesa-mesa3d.bc", "amdgcn-mesa-mesa3d"}};
-  ToolOutput output = runClang(source, options, {"-mcpu=" + processor, "-Rpass-analysis=kernel-resource-usage"}, libraries);
+  ToolOutput output = runClang(
+      source, options, {"-mcpu=" + processor, "-Rpass-analysis=kernel-resource-usage"}, libraries);
   Generation generation = generationOf(processor);
   std::vector<GpuResources> all;
   for (const OfflineKernel &kernel : kernels) {
-    StringRef remarks = StringRef(output.messages).split("Function Name: " + kernel.name + " ").second.split("Function Name: ").first;
+    StringRef remarks = StringRef(output.messages)
+                            .split("Function Name: " + kernel.name + " ")
+                            .second.split("Function Name: ")
+                            .first;
     if (remarks.empty())
       throw OfflineError("for " + processor + ", the program has no kernel '" + kernel.name + "'");
-    StringRef body = StringRef(output.product).split("\n" + kernel.name + ":").second.split(".Lfunc_end").first;
+    StringRef body =
+        StringRef(output.product).split("\n" + kernel.name + ":").second.split(".Lfunc_end").first;
     GpuResources resources{clangName() + " for " + processor};
     if (body.contains("s_swappc"))
       resources.caveat = "it calls a function that is not inlined, or that libclc lacks";

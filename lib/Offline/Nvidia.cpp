@@ -18,9 +18,9 @@ struct Multiprocessor {
 };
 
 constexpr Multiprocessor multiprocessors[] = {
-    {"sm_35", 64, 16, 48},  {"sm_50", 64, 32, 64},  {"sm_52", 64, 32, 96},  {"sm_60", 64, 32, 64}, {"sm_61", 64, 32, 96},
-    {"sm_70", 64, 32, 96},  {"sm_75", 32, 16, 64},  {"sm_80", 64, 32, 164}, {"sm_86", 48, 16, 100},
-    {"sm_89", 48, 24, 100}, {"sm_90", 64, 32, 228},
+    {"sm_35", 64, 16, 48},  {"sm_50", 64, 32, 64},  {"sm_52", 64, 32, 96},  {"sm_60", 64, 32, 64},
+    {"sm_61", 64, 32, 96},  {"sm_70", 64, 32, 96},  {"sm_75", 32, 16, 64},  {"sm_80", 64, 32, 164},
+    {"sm_86", 48, 16, 100}, {"sm_89", 48, 24, 100}, {"sm_90", 64, 32, 228},
 };
 
 constexpr uint64_t warpItems = 32;
@@ -39,10 +39,12 @@ void addOccupancy(GpuResources &resources, const OfflineKernel &kernel, StringRe
     return;
   uint64_t groupWarps = divideUp(kernel.groupSize->items(), warpItems);
   uint64_t local = resources.localBytes + kernel.argumentLocalBytes;
-  std::pair<uint64_t, const char *> limits[] = {{std::min(unit->groups, unit->warps / groupWarps), "group size"},
+  std::pair<uint64_t, const char *> limits[] = {
+      {std::min(unit->groups, unit->warps / groupWarps), "group size"},
       {warpsThatFit(resources.registers) / groupWarps, "registers"},
       {local ? unit->localKibibytes * 1024 / local : UINT64_MAX, "local memory"}};
-  auto [groups, cause] = *std::ranges::min_element(limits, {}, [](const auto &limit) { return limit.first; });
+  auto [groups, cause] =
+      *std::ranges::min_element(limits, {}, [](const auto &limit) { return limit.first; });
   resources.residentWaves = groups * groupWarps;
   resources.maxResidentWaves = unit->warps;
   resources.occupancyLimit = resources.residentWaves < unit->warps ? cause : "";
@@ -59,11 +61,15 @@ void requireSizes(std::string &ptx, const std::vector<OfflineKernel> &kernels) {
 
 uint64_t numberBefore(StringRef text, StringRef label) {
   uint64_t number = 0;
-  return text.contains(label) && !text.split(label).first.rsplit(' ').second.getAsInteger(10, number) ? number : 0;
+  return text.contains(label) &&
+                 !text.split(label).first.rsplit(' ').second.getAsInteger(10, number)
+             ? number
+             : 0;
 }
 
 /// Returns nothing if there is no ptxas.
-std::vector<GpuResources> assemble(const std::string &ptx, const std::string &processor, const std::vector<OfflineKernel> &kernels) {
+std::vector<GpuResources> assemble(const std::string &ptx, const std::string &processor,
+                                   const std::vector<OfflineKernel> &kernels) {
   std::string ptxas = findPtxas();
   if (ptxas.empty())
     return {};
@@ -83,7 +89,10 @@ std::vector<GpuResources> assemble(const std::string &ptx, const std::string &pr
 
   std::vector<GpuResources> all;
   for (const OfflineKernel &kernel : kernels) {
-    StringRef figures = StringRef(output.messages).split("Function properties for " + kernel.name + "\n").second.split("Function properties").first;
+    StringRef figures = StringRef(output.messages)
+                            .split("Function properties for " + kernel.name + "\n")
+                            .second.split("Function properties")
+                            .first;
     GpuResources resources{"ptxas for " + target};
     if (target != processor)
       resources.caveat = "this ptxas does not know " + processor;
@@ -100,10 +109,15 @@ std::vector<GpuResources> assemble(const std::string &ptx, const std::string &pr
 
 } // namespace
 
-std::vector<GpuResources> compileForNvidia(const SourceInput &source, const BuildOptions &options, const std::string &processor, const std::vector<OfflineKernel> &kernels) {
+std::vector<GpuResources> compileForNvidia(const SourceInput &source, const BuildOptions &options,
+                                           const std::string &processor,
+                                           const std::vector<OfflineKernel> &kernels) {
   // libclc has no offsets for NVIDIA.
-  SourceInput text{source.name, "#define get_global_offset(dimension) ((size_t)0)\n#line 1\n" + source.text};
-  std::string ptx = runClang(text, options, {"-march=" + processor}, {{"nvptx64--nvidiacl.bc", "nvptx64--nvidiacl"}}).product;
+  SourceInput text{source.name,
+                   "#define get_global_offset(dimension) ((size_t)0)\n#line 1\n" + source.text};
+  std::string ptx = runClang(text, options, {"-march=" + processor},
+                             {{"nvptx64--nvidiacl.bc", "nvptx64--nvidiacl"}})
+                        .product;
   for (const OfflineKernel &kernel : kernels)
     if (!StringRef(ptx).contains(".entry " + kernel.name + "("))
       throw OfflineError("for " + processor + ", the program has no kernel '" + kernel.name + "'");

@@ -12,7 +12,9 @@ std::optional<GpuTarget> Profile::gpuTarget() const {
   static const llvm::Regex known("^(gfx[0-9]{2,3}[0-9a-f]|sm_[0-9]{2,3})$");
   if (!known.match(device.architecture))
     return std::nullopt;
-  return GpuTarget{device.architecture[0] == 'g' ? GpuTarget::Vendor::Amd : GpuTarget::Vendor::Nvidia, device.architecture};
+  return GpuTarget{device.architecture[0] == 'g' ? GpuTarget::Vendor::Amd
+                                                 : GpuTarget::Vendor::Nvidia,
+                   device.architecture};
 }
 
 const std::vector<Profile> &builtInProfiles() {
@@ -33,7 +35,9 @@ Profile loadProfile(const std::string &name, const std::string &selector) {
       devices.push_back(profile.device);
     }
     if (profiles.empty() || (profiles.size() > 1 && selector.empty()))
-      throw LaunchError(name + (profiles.empty() ? " holds no device" : " holds several devices; choose one with --device:" + listed));
+      throw LaunchError(
+          name + (profiles.empty() ? " holds no device"
+                                   : " holds several devices; choose one with --device:" + listed));
     return profiles[selectDevice(devices, selector)];
   }
   std::vector<std::string> ids;
@@ -42,7 +46,9 @@ Profile loadProfile(const std::string &name, const std::string &selector) {
       return profile;
     ids.push_back(profile.id);
   }
-  throw LaunchError("--profile '" + name + "' is neither a file nor a built-in profile; those are " + llvm::join(ids, ", "));
+  throw LaunchError("--profile '" + name +
+                    "' is neither a file nor a built-in profile; those are " +
+                    llvm::join(ids, ", "));
 }
 
 } // namespace clfold

@@ -49,9 +49,13 @@ template <class Item> void read(const JsonValue &value, std::vector<Item> &items
   for (const JsonValue &element : value.elements())
     read(element, items.emplace_back());
 }
-template <class Item> void read(const JsonValue &value, std::optional<Item> &item) { read(value, item.emplace()); }
+template <class Item> void read(const JsonValue &value, std::optional<Item> &item) {
+  read(value, item.emplace());
+}
 
-json::Value written(const std::string &text) { return json::isUTF8(text) ? text : json::fixUTF8(text); }
+json::Value written(const std::string &text) {
+  return json::isUTF8(text) ? text : json::fixUTF8(text);
+}
 json::Value written(bool flag) { return flag; }
 json::Value written(uint64_t number) { return number; }
 template <class Item> json::Value written(const std::vector<Item> &items) {
@@ -60,7 +64,9 @@ template <class Item> json::Value written(const std::vector<Item> &items) {
     array.push_back(written(item));
   return array;
 }
-template <class Item> json::Value written(const std::optional<Item> &item) { return written(*item); }
+template <class Item> json::Value written(const std::optional<Item> &item) {
+  return written(*item);
+}
 
 template <class Member> bool isKnown(const Member &) { return true; }
 bool isKnown(const std::string &text) { return !text.empty(); }
@@ -79,18 +85,22 @@ Profile readProfile(const JsonValue &object) {
   object.at("max_work_group_size").unsignedInteger(1);
   if (profile.barrierGroupItems)
     object.at("barrier_work_group_size").unsignedInteger(1);
-  for (const JsonValue &extent : profile.device.maxWorkItemSizes.empty() ? std::vector<JsonValue>() : object.at("max_work_item_sizes").elements())
+  for (const JsonValue &extent : profile.device.maxWorkItemSizes.empty()
+                                     ? std::vector<JsonValue>()
+                                     : object.at("max_work_item_sizes").elements())
     extent.unsignedInteger(1);
   static const llvm::Regex definition("^[A-Za-z_][A-Za-z_0-9]*=[A-Za-z_0-9]*$");
   for (const std::string &macro : profile.vendorMacros)
     if (!definition.match(macro))
-      object.at("macros").fail("'" + macro + "' is not NAME=VALUE, with a name or number as the value");
+      object.at("macros").fail("'" + macro +
+                               "' is not NAME=VALUE, with a name or number as the value");
   return profile;
 }
 
 } // namespace
 
-std::string writeProfiles(const std::vector<Profile> &profiles, const std::vector<std::string> &problems) {
+std::string writeProfiles(const std::vector<Profile> &profiles,
+                          const std::vector<std::string> &problems) {
   std::string text;
   llvm::raw_string_ostream stream(text);
   json::OStream out(stream, 2);

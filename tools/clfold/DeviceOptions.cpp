@@ -16,7 +16,8 @@ void DeviceOptions::addTo(Options &options) {
   options.addValue("--profile", [&](const OptionValue &value) { profile = value.nonEmpty(); });
 }
 
-std::optional<ChosenDevice> DeviceOptions::applyTo(FoldOptions &fold, const SourceInput &source) const {
+std::optional<ChosenDevice> DeviceOptions::applyTo(FoldOptions &fold,
+                                                   const SourceInput &source) const {
   if (device.empty() && worker.empty() && profile.empty())
     return std::nullopt;
   if (!worker.empty() && !profile.empty())

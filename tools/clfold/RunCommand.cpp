@@ -27,7 +27,8 @@ constexpr const char *helpText =
 
 Usage: clfold run [options] -- PROGRAM [ARGUMENTS]
 
-  --advertise N|device       report work-group limits of at least N (default: 256), or the true ones
+  --advertise N|device       report work-group limits of at least N, or the true ones
+                             (default: 1024 for devices, 256 for kernels)
   --max-work-group-size N    pretend that the device allows no more, for testing
   --reject-binaries          refuse program binaries of unknown source, so that they are built again
   --strict                   exit with 1 if a launch could not be repaired, or the layer never loaded

@@ -7,9 +7,10 @@
 namespace clfold {
 
 struct Profile {
-  std::string id; ///< Of a built-in profile.
+  std::string id;    ///< Of a built-in profile.
   DeviceInfo device; ///< Figures that are unknown are zero.
-  std::vector<std::string> vendorMacros; ///< As NAME=VALUE. Extensions and versions are in `device`.
+  std::vector<std::string>
+      vendorMacros; ///< As NAME=VALUE. Extensions and versions are in `device`.
   std::optional<std::vector<std::string>> popcountSpellings; ///< Those that the driver builds.
   std::optional<bool> hasHardwarePopcount;
   /// The most work-items in a kernel with barriers, where that is below the device's limit.
@@ -24,7 +25,8 @@ struct Profile {
 /// The output of `clfold devices --json`. docs/devices.md gives the format.
 inline constexpr uint64_t profileFileVersion = 1;
 
-std::string writeProfiles(const std::vector<Profile> &profiles, const std::vector<std::string> &problems = {});
+std::string writeProfiles(const std::vector<Profile> &profiles,
+                          const std::vector<std::string> &problems = {});
 
 /// Throws a LaunchError that names the place in `origin`.
 std::vector<Profile> parseProfiles(std::string_view text, const std::string &origin);
