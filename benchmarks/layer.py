@@ -20,6 +20,7 @@ from timing import Timer, best_times, markdown_table, on_one_thread
 
 HERE = Path(__file__).resolve().parent
 LIMIT = 8
+ROUNDS = 300
 LOGICAL_SIZE = 64
 
 
@@ -41,7 +42,7 @@ def start_timer(stack: ExitStack, command: list[str], environment: dict[str, str
     return run
 
 
-def measure(clfold: Path, compiler: str, rounds: int, folder: Path) -> list[list[str]]:
+def measure(clfold: Path, compiler: str, runs: int, folder: Path) -> list[list[str]]:
     host = str(folder / "layer")
     subprocess.run([compiler, "-O2", str(HERE / "layer.c"), "-lOpenCL", "-o", host], check=True)
     driver = on_one_thread(find_driver("pocl"))
@@ -57,12 +58,16 @@ def measure(clfold: Path, compiler: str, rounds: int, folder: Path) -> list[list
     }
     rows = []
     for queue in ("held", "running"):
-        with ExitStack() as stack:
-            timers = {
-                name: start_timer(stack, [*command, queue], environment)
-                for name, command in commands.items()
-            }
-            best = best_times(timers, rounds)
+        best = dict.fromkeys(commands, float("inf"))
+        # One process can be slower than the next for as long as it lives.
+        for _ in range(runs):
+            with ExitStack() as stack:
+                timers = {
+                    name: start_timer(stack, [*command, queue], environment)
+                    for name, command in commands.items()
+                }
+                for name, time in best_times(timers, ROUNDS).items():
+                    best[name] = min(best[name], time)
         alone = best.pop("alone")
         added = [f"{time * 1e9:.0f} ns ({time / alone - 1:+.0%})" for time in best.values()]
         rows.append([queue, f"{alone * 1e9:.0f} ns", *added])
@@ -73,11 +78,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clfold", type=Path, default=HERE.parent / "build" / "bin" / "clfold")
     parser.add_argument("--compiler", default="clang-19", help="a C compiler")
-    parser.add_argument("--rounds", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=20, help="of each variant (default: 20)")
     options = parser.parse_args()
     try:
         with tempfile.TemporaryDirectory() as folder:
-            rows = measure(options.clfold, options.compiler, options.rounds, Path(folder))
+            rows = measure(options.clfold, options.compiler, options.runs, Path(folder))
     except (CheckError, OSError, UnavailableError, subprocess.CalledProcessError) as error:
         print(f"layer.py: {error}", file=sys.stderr)
         return 1
