@@ -65,7 +65,9 @@ private:
                      {d, trips[d] - 1, d, busyLanes(d), item});
     if (mapping.layout == Layout::Blocked)
       return compose("(int)get_local_id($) * $ + $", {d, trips[d], item});
-    return compose("(int)get_local_id($) + $ * $", {d, item, mapping.physical[d]});
+    // Only x is vectorised, and in the other dimensions the cast costs PoCL a tenth.
+    return compose("$get_local_id($) + $ * $",
+                   {d == 0 ? "(int)" : "", d, item, mapping.physical[d]});
   }
 
   /// How many lanes have an item on the last trip.
@@ -109,12 +111,13 @@ private:
   /// PoCL makes barriers of sub-group operations, and of some loops whose trip count is
   /// unknown. Its build time then doubles with every copy.
   /// Copies of many branches, as when a halo is loaded, cost more than the loop does.
-  static bool isCostlyToCopy(const Stmt &itemLoop) {
-    constexpr ptrdiff_t manyBranches = 4;
-    bool isCostly =
-        itemLoop.effects.has(Effect::SubGroup) || llvm::count_if(itemLoop.body, [](const Stmt &s) {
-                                                    return s.kind == Kind::If && !s.isGuard;
-                                                  }) >= manyBranches;
+  bool isCostlyToCopy(const Stmt &itemLoop) const {
+    constexpr uint64_t manyBranches = 4;
+    constexpr uint64_t manyCopies = 8;
+    uint64_t branches = llvm::count_if(
+        itemLoop.body, [](const Stmt &s) { return s.kind == Kind::If && !s.isGuard; });
+    bool isCostly = itemLoop.effects.has(Effect::SubGroup) ||
+                    (branches >= manyBranches && trips.items() >= manyCopies);
     forEachStmt(itemLoop, [&](const Stmt &statement) {
       isCostly |= statement.kind == Kind::Loop && !statement.isBounded && !statement.code.empty() &&
                   statement.first != noIndex;

@@ -18,8 +18,8 @@ template <typename T> Bytes bytesOf(std::vector<T> values) {
 }
 
 template <typename T>
-Comparison compare(const std::string &type, std::vector<T> expected, std::vector<T> actual,
-                   Tolerance tolerance = {}) {
+Comparison compare(const std::string &type, const std::vector<T> &expected,
+                   const std::vector<T> &actual, Tolerance tolerance = {}) {
   ElementType element = *parseElementType(type);
   return compareElements("x", {type, element.bytes(), {{"", 0, element}}}, bytesOf(expected),
                          bytesOf(actual), tolerance);
