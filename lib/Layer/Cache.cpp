@@ -53,9 +53,11 @@ void evict() {
   }
   std::ranges::sort(entries, std::greater());
   uint64_t total = 0;
-  for (const auto &[time, size, path] : entries)
-    if ((total += size) > settings().cacheBytes)
+  for (const auto &[time, size, path] : entries) {
+    total += size;
+    if (total > settings().cacheBytes)
       fs::remove(path, error);
+  }
 }
 
 std::string pathOf(const std::string &key) { return cacheFolder() + "/entry-" + checksumOf(key); }

@@ -43,8 +43,9 @@ Owned<cl_program> buildProgram(cl_context context, cl_device_id device, const st
   const char *start = text.c_str();
   cl_int status = CL_SUCCESS;
   Owned<cl_program> program(next.clCreateProgramWithSource(context, 1, &start, nullptr, &status));
-  if (program && (status = next.clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr,
-                                               nullptr)) == CL_SUCCESS)
+  if (program)
+    status = next.clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
+  if (program && status == CL_SUCCESS)
     return program;
   log = program ? textOf(next.clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG)
                 : "";

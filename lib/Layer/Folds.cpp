@@ -123,10 +123,13 @@ Fold Original::tryFold(const Size &logical, const Limits &limits) {
     Fold fold{nullptr, parseSize(answer.text("physical")).value_or(Size()), answer.text("refusal"),
               !answer.text("is transient").empty()};
     dump(fileNameFor(name) + "-" + logical.str(), *recipe, answer);
-    if (std::string log;
-        fold.refusal.empty() && !(fold.program = buildProgram(context, device, answer.text("text"),
-                                                              answer.text("options"), log)))
-      fold.refusal = "the driver does not build the folded program: " + log;
+    if (fold.refusal.empty()) {
+      std::string log;
+      fold.program =
+          buildProgram(context, device, answer.text("text"), answer.text("options"), log);
+      if (!fold.program)
+        fold.refusal = "the driver does not build the folded program: " + log;
+    }
     if (!fold.program && !fold.isTransient && learnMacros(answer))
       continue;
     for (const std::string &warning : answer.all("warning"))

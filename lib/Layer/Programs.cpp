@@ -140,9 +140,9 @@ cl_program CL_API_CALL linkProgram(cl_context context, cl_uint count, const cl_d
                  : listOf<cl_device_id>(next.clGetContextInfo, context, CL_CONTEXT_DEVICES))
       pending->state->recipes[device] = joinRecipes(device, {inputs, inputCount}, options);
   // Drivers differ in whether a failed link calls back, so only the callback may free its data.
+  void *callbackData = notify ? std::make_unique<decltype(pending)>(pending).release() : data;
   cl_program program = next.clLinkProgram(context, count, devices, options, inputCount, inputs,
-                                          notify ? finishLink : nullptr,
-                                          notify ? new std::shared_ptr(pending) : data, status);
+                                          notify ? finishLink : nullptr, callbackData, status);
   pending->add(program);
   return program;
 }

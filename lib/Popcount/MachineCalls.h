@@ -35,7 +35,7 @@ template <class Bit> auto Machine<Bit>::evaluateCall(const clang::CallExpr &call
           !setting.settled.contains(callee));
   llvm::MapVector<const clang::VarDecl *, Value> frame;
   for (unsigned i = 0; i < call.getNumArgs(); ++i) {
-    frame[callee->getParamDecl(i)] =
+    frame.operator[](callee->getParamDecl(i)) =
         convert(plain(call.getArg(i)), callee->getParamDecl(i)->getType());
     declaredHere.insert(callee->getParamDecl(i));
   }

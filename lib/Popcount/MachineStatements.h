@@ -93,10 +93,10 @@ template <class Bit> void Machine<Bit>::declare(const clang::VarDecl &variable) 
   }
   typeOf(variable.getType());
   require(callDepth || setting.isPlain(variable));
-  written[&variable] = {};
+  written.operator[](&variable) = {};
   if (variable.hasInit()) {
     Value value = convert(evaluate(variable.getInit()), variable.getType());
-    written[&variable] = std::move(value);
+    written.operator[](&variable) = std::move(value);
   }
 }
 
@@ -120,7 +120,7 @@ template <class Bit> auto Machine<Bit>::read(const clang::Expr *place, bool isTo
   Value total = convert(number(0, variable->getType()), variable->getType());
   total.base = variable;
   total.exactBits = total.lanes[0].size();
-  return written[variable] = total;
+  return written.operator[](variable) = total;
 }
 
 template <class Bit> void Machine<Bit>::write(const clang::Expr *place, Value value) {
@@ -130,9 +130,11 @@ template <class Bit> void Machine<Bit>::write(const clang::Expr *place, Value va
   auto known = written.find(variable);
   // Where a variable had no value, it may have any.
   bool isDrained = exits && exits->drained == variable && (active ^ exits->running).isFalse();
-  if (!active.isTrue() && !isDrained && (known == written.end() || !known->second.lanes.empty()))
-    value = merge(active, std::move(value), read(place, value.base == variable));
-  written[variable] = std::move(value);
+  if (!active.isTrue() && !isDrained && (known == written.end() || !known->second.lanes.empty())) {
+    auto before = read(place, value.base == variable);
+    value = merge(active, std::move(value), std::move(before));
+  }
+  written.operator[](variable) = std::move(value);
 }
 
 template <class Bit> auto Machine<Bit>::input(const clang::Expr *source) -> Value {

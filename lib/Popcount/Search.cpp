@@ -197,8 +197,10 @@ private:
         continue;
       if (seen.mayCount())
         keep(guessVariables(trial, candidate, rest));
-      if (!rest.empty() && (Marks(seen) |= marks.of(rest[0])).mayCount() &&
-          !marks.of(rest[0]).callsForeignCount)
+      Marks withNext = seen;
+      if (!rest.empty())
+        withNext |= marks.of(rest[0]);
+      if (!rest.empty() && withNext.mayCount() && !marks.of(rest[0]).callsForeignCount)
         keep(guessTail(trial, candidate, rest));
     }
     return findings;
