@@ -131,8 +131,8 @@ template <class Bit> void Machine<Bit>::write(const clang::Expr *place, Value va
   // Where a variable had no value, it may have any.
   bool isDrained = exits && exits->drained == variable && (active ^ exits->running).isFalse();
   if (!active.isTrue() && !isDrained && (known == written.end() || !known->second.lanes.empty())) {
-    auto before = read(place, value.base == variable);
-    value = merge(active, std::move(value), std::move(before));
+    Value before = read(place, value.base == variable);
+    value = merge(active, std::move(value), before);
   }
   written.operator[](variable) = std::move(value);
 }
