@@ -48,7 +48,7 @@ class _Shrinker:
                 self._splice(node, max(end - width, 0), end, [])
             width //= 2
         for at in reversed(range(len(node.statements))):
-            for inner in node.statements[at].holes.values():
+            for inner in node.statements[at].walk():
                 if inner.statements and self._splice(node, at, at + 1, inner.statements):
                     break
         for child in reversed([*node.holes.values(), *node.statements]):

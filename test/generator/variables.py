@@ -205,7 +205,8 @@ def overwrite_in_some_items(context: Context) -> Node:
     """After the barrier comes a write that not every item makes, so the old value is still live."""
     writes = (
         "if ($c) $x = $b;", "if ($c) h += 5u;\nelse $x = $b;", "(void)(($c) && ($x = $b));",
-        "for (uint j = 0; j < lid % 2u; j++) $x = $b;", "switch (lid % 3u) {\ncase 1: $x = $b;\n}",
+        "for (uint j = 0; j < lid % 2u; j++) $x = $b;",
+        "switch (lid % 3u) {\ncase 1: $x = $b;\n}" if context.has("switch") else "if ($c) $x = $b;",
         "do {\nif ($c) break;\n$x = $b;\n} while (0);",
     )  # fmt: skip
     return statement(
