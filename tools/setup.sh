@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
 install_packages \
-  ccache clang-19 cmake ninja-build \
+  ccache clang-19 cmake make ninja-build \
   libbdd-dev libclang-19-dev libclang-cpp19-dev llvm-19-dev nlohmann-json3-dev ocl-icd-opencl-dev \
   clinfo libclang-rt-19-dev libgtest-dev llvm-19-tools oclgrind pocl-opencl-icd python3
 # The tests work with libclc 15 too. Its versions exclude each other, and Mesa may need its own.

@@ -3,6 +3,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 namespace clfold {
@@ -88,7 +90,16 @@ void addFeatures(Dialect &dialect, StringRef features) {
 
 } // namespace
 
-const char *Dialect::headerFolder() { return CLFOLD_CLANG_HEADERS; }
+const char *Dialect::headerFolder() {
+  // An installed clfold has its own copy, and needs only Clang's library.
+  static const std::string folder = [] {
+    std::string program = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+    std::string own = llvm::sys::path::parent_path(llvm::sys::path::parent_path(program)).str() +
+                      "/share/clfold/include";
+    return llvm::sys::fs::exists(own + "/opencl-c-base.h") ? own : CLFOLD_CLANG_HEADERS;
+  }();
+  return folder.c_str();
+}
 
 Dialect Dialect::baseline(const BuildOptions &options) {
   Dialect dialect;

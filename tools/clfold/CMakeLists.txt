@@ -8,12 +8,13 @@ add_executable(clfold
   LaunchOptions.cpp
   main.cpp
   Options.cpp
+  Products.cpp
   ReportCommand.cpp
   RunCommand.cpp
   TuneCommand.cpp
   VerifyCommand.cpp)
 target_compile_definitions(clfold PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clfold PRIVATE clfoldFold clfoldLayerService clfoldReport clfoldTune clfoldVerify)
+target_link_libraries(clfold PRIVATE clfoldFold clfoldHost clfoldLayerService clfoldReport clfoldTune clfoldVerify)
 # It finds its worker beside itself.
 add_dependencies(clfold clfold-device)
 add_dependencies(clfold clfoldLayer)

@@ -2,10 +2,12 @@
 #include "DeviceOptions.h"
 #include "Files.h"
 #include "FoldOptions.h"
+#include "Products.h"
 #include "clfold/Report/Report.h"
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <filesystem>
 #include <iostream>
 
 namespace clfold {
@@ -60,49 +62,113 @@ Hand-written bit counts become popcount wherever that is proved to give the same
 Build options, as for clBuildProgram; build the output with the same ones:
   -D NAME[=VALUE]  -U NAME  -I FOLDER  -include FILE  -cl-std=CL1.2  -cl-...
 
+)";
+
+const char *const helpRest = R"(
 Other:
-  -o OUT                           replace OUT atomically (default: standard output)
+  --assume-filename PATH           the name of standard input, for messages and includes
+  --diagnostics-format text|sarif  how messages go to standard error
   --trace-passes                   print each kernel after each pass to standard error
   -h, --help, --version
 
-Exit status: 0 done; 1 the input was refused, and nothing was written; 2 wrong usage.
+Exit status: 0 done; 1 the input was refused and nothing was written, or --check found a change;
+             2 wrong usage.
 )";
+
+struct FoldCommand {
+  FoldOptions options;
+  DeviceOptions device;
+  Products products;
+  std::vector<std::string> buildWords;
+  std::string assumedName;
+
+  /// Collects its messages in `diagnostics`.
+  ExitStatus run(const std::string &input, Diagnostics &diagnostics) {
+    SourceInput source = readSource(input);
+    if (input == "-" && !assumedName.empty())
+      source.name = assumedName;
+    std::set<std::string> filesLookedFor;
+    source.filesLookedFor = &filesLookedFor;
+    options.pastesHeaders = products.needsHeadersPasted();
+    std::optional<ChosenDevice> chosen = device.applyTo(options, source);
+    std::optional<GpuTarget> gpu = chosen ? chosen->profile.gpuTarget() : std::nullopt;
+
+    std::vector<FoldResult> folds;
+    do {
+      if (!products.limits.empty())
+        options.limits.groupItems =
+            std::min(products.limits[folds.size()], options.limits.groupItems.value_or(UINT64_MAX));
+      FoldResult &result = folds.emplace_back(fold(source, options));
+      std::cerr << result.trace;
+      if (gpu && result.output)
+        llvm::append_range(result.diagnostics, warnOfSpills(source, options, result, *gpu));
+      if (folds.size() == 1 || !result.output)
+        llvm::append_range(diagnostics, result.diagnostics);
+      else
+        addNew(result.diagnostics, diagnostics);
+      if (!result.output)
+        return ExitStatus::Refused;
+    } while (folds.size() < products.limits.size());
+
+    filesLookedFor.insert({input, device.profile});
+    std::vector<std::string> inputs;
+    llvm::copy_if(filesLookedFor, std::back_inserter(inputs), [](const std::string &path) {
+      std::error_code ignored;
+      return path != "-" && std::filesystem::is_regular_file(path, ignored);
+    });
+    return products.write(source, folds, options.build, buildWords, inputs);
+  }
+
+  /// Each limit repeats most of what the first has said.
+  static void addNew(const Diagnostics &more, Diagnostics &diagnostics) {
+    for (const Diagnostic &diagnostic : more)
+      if (llvm::none_of(diagnostics,
+                        [&](const Diagnostic &said) { return said.str() == diagnostic.str(); }))
+        diagnostics.push_back(diagnostic);
+  }
+};
 
 } // namespace
 
 ExitStatus runFold(std::span<const std::string> arguments) {
-  FoldOptions foldOptions;
-  std::string output = "-";
+  FoldCommand command;
   bool showsVersion = false;
-  DeviceOptions device;
+  bool writesSarif = false;
   Options options;
-  device.addTo(options);
-  addFoldOptions(options, foldOptions);
-  options.addBuildOptions(foldOptions.build);
-  options.addValue("-o", [&](const OptionValue &value) { output = value.text; });
+  command.device.addTo(options);
+  command.products.addTo(options);
+  addFoldOptions(options, command.options);
+  options.addBuildOptions(command.options.build, &command.buildWords);
+  options.addValue("--assume-filename",
+                   [&](const OptionValue &value) { command.assumedName = value.nonEmpty(); });
+  options.addValue("--diagnostics-format", [&](const OptionValue &value) {
+    if (value.text != "text" && value.text != "sarif")
+      value.reject("'text' or 'sarif'");
+    writesSarif = value.text == "sarif";
+  });
   options.addFlag("--version", [&] { showsVersion = true; });
   std::optional<std::vector<std::string>> words = options.parse(arguments);
   if (!words || showsVersion) {
-    replaceOutput("-", words ? "clfold " CLFOLD_VERSION "\n"
-                             : std::string(helpStart) + deviceHelp + helpEnd);
+    replaceOutput("-",
+                  words ? "clfold " CLFOLD_VERSION "\n"
+                        : std::string(helpStart) + deviceHelp + helpEnd + productHelp + helpRest);
     return ExitStatus::Done;
   }
-  std::string input = onlyInput(*words);
-  if (output.empty())
-    throw UsageError("-o needs a file name");
+  std::string input = words->empty() && !command.assumedName.empty() ? "-" : onlyInput(*words);
+  command.products.check(input);
 
-  SourceInput source = readSource(input);
-  std::optional<ChosenDevice> chosen = device.applyTo(foldOptions, source);
-  FoldResult result = fold(source, foldOptions);
-  if (std::optional<GpuTarget> gpu = chosen ? chosen->profile.gpuTarget() : std::nullopt;
-      gpu && result.output)
-    llvm::append_range(result.diagnostics, warnOfSpills(source, foldOptions, result, *gpu));
-  std::cerr << result.trace;
-  report(result.diagnostics);
-  if (!result.output)
-    return ExitStatus::Refused;
-  replaceOutput(output, *result.output);
-  return ExitStatus::Done;
+  Diagnostics diagnostics;
+  ExitStatus status = ExitStatus::Refused;
+  try {
+    status = command.run(input, diagnostics);
+  } catch (const Refusal &refusal) {
+    llvm::append_range(diagnostics, refusal.reasons);
+  }
+  if (writesSarif)
+    std::cerr << writeSarif(diagnostics);
+  else
+    report(diagnostics);
+  return status;
 }
 
 } // namespace clfold

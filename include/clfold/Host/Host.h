@@ -1,0 +1,34 @@
+// What a host program and its build need to know of a fold. docs/building.md gives the formats.
+#pragma once
+
+#include "clfold/Fold/Fold.h"
+
+namespace clfold {
+
+/// The program, folded for one limit.
+struct HostVariant {
+  std::string text;
+  std::string path; ///< As the manifest names it.
+  std::vector<FoldedKernel> kernels;
+
+  /// The least that a device must allow, for a group and for each dimension.
+  uint64_t groupItems() const;
+  Size extents() const;
+};
+
+/// `options` are those to build any variant with.
+std::string writeManifest(const std::vector<HostVariant> &variants, const std::string &options);
+
+/// A header for C99 and C++, whose names all start with `symbol`.
+std::string writeHostHeader(const std::vector<HostVariant> &variants, const std::string &options,
+                            const std::string &symbol);
+
+/// A rule for Make and Ninja. With `addsEmptyRules`, a deleted header is no error.
+/// Throws std::invalid_argument for a path that such a file cannot hold.
+std::string writeDepfile(const std::vector<std::string> &targets,
+                         const std::vector<std::string> &inputs, bool addsEmptyRules);
+
+/// A SARIF 2.1.0 log.
+std::string writeSarif(const Diagnostics &diagnostics);
+
+} // namespace clfold

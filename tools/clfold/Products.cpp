@@ -1,0 +1,184 @@
+#include "Products.h"
+
+#include "Files.h"
+#include "clfold/Frontend/Encoding.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Program.h"
+
+#include <filesystem>
+
+namespace clfold {
+
+const char *const productHelp = R"(The output:
+  -o OUT                           replace OUT atomically (default: standard output)
+  -i                               replace the input, so keep the original elsewhere
+  --diff                           print what would change
+  --check                          exit with 1 if anything would change
+  --header FILE, --symbol NAME     a header for C and C++ with the source and a launch function
+  --manifest FILE                  JSON with each kernel's logical and physical size
+  --limits N,N,...                 fold for each of these limits, into OUT.N.cl and those two files
+  -MD, -MF FILE, -MT TARGET, -MP   a depfile for Make and Ninja, as a C compiler writes it
+)";
+
+namespace {
+
+using llvm::StringRef;
+namespace fs = std::filesystem;
+
+bool isSymbolCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
+
+std::string symbolFor(const std::string &header) {
+  std::string name = fs::path(header).stem().string();
+  std::ranges::replace_if(name, std::not_fn(isSymbolCharacter), '_');
+  return name.empty() || !llvm::isAlpha(name[0]) ? "k" + name : name;
+}
+
+/// Headers are pasted, and their folders are this machine's.
+std::string optionsForHost(const BuildOptions &build, std::span<const std::string> words) {
+  std::vector<std::string> kept;
+  for (size_t count = 0; !words.empty(); words = words.subspan(count)) {
+    count = BuildOptions(build).take(words);
+    if (words[0].starts_with("-I") || words[0].starts_with("-include"))
+      continue;
+    std::string word = llvm::join(words.first(count), "");
+    if (word.find_first_of(" \t\"'\\") != std::string::npos)
+      throw UsageError("drivers do not agree on how to read the option '" + word +
+                       "', so a host cannot be given it; move it into a header");
+    kept.push_back(std::move(word));
+  }
+  return llvm::join(kept, " ");
+}
+
+void printDifference(const std::string &name, const std::string &before, const std::string &after) {
+  llvm::SmallString<128> old;
+  llvm::SmallString<128> now;
+  llvm::ErrorOr<std::string> diff = llvm::sys::findProgramByName("diff");
+  if (!diff || llvm::sys::fs::createTemporaryFile("clfold", "cl", old))
+    throw std::runtime_error("--diff needs the program 'diff' and a folder for temporary files");
+  llvm::FileRemover removeOld(old);
+  if (std::error_code error = llvm::sys::fs::createTemporaryFile("clfold", "cl", now))
+    throw std::system_error(error, "cannot make a temporary file");
+  llvm::FileRemover removeNow(now);
+  replaceOutput(old.c_str(), before);
+  replaceOutput(now.c_str(), after);
+  std::string label = "--label=" + name;
+  if (llvm::sys::ExecuteAndWait(*diff, {"diff", "-au", label, label, "--", old, now}) != 1)
+    throw std::runtime_error("'diff' failed");
+}
+
+} // namespace
+
+void Products::addTo(Options &options) {
+  options.addValue("-o", [&](const OptionValue &value) {
+    if (value.text.empty())
+      throw UsageError("-o needs a file name");
+    output = value.text;
+  });
+  options.addValue("--header", [&](const OptionValue &value) { header = value.nonEmpty(); });
+  options.addValue("--manifest", [&](const OptionValue &value) { manifest = value.nonEmpty(); });
+  options.addValue("--symbol", [&](const OptionValue &value) {
+    if (!llvm::all_of(value.nonEmpty(), isSymbolCharacter) || llvm::isDigit(value.text[0]))
+      value.reject("an identifier of C");
+    symbol = value.text;
+  });
+  options.addValue("--limits", [&](const OptionValue &value) {
+    std::set<uint64_t, std::greater<>> distinct;
+    for (StringRef part : llvm::split(value.text, ','))
+      distinct.insert(OptionValue{value.name, part.str()}.count());
+    limits.assign(distinct.begin(), distinct.end());
+  });
+  options.addFlag("-MD", [&] { writesDepfile = true; });
+  options.addFlag("-MP", [&] { addsEmptyRules = true; });
+  options.addValue(
+      "-MF", [&](const OptionValue &value) { writesDepfile = true, depfile = value.nonEmpty(); });
+  options.addValue("-MT", [&](const OptionValue &value) { targets.push_back(value.nonEmpty()); });
+  options.addFlag("-i", [&] { isInPlace = true; });
+  options.addFlag("--diff", [&] { showsDiff = true; });
+  options.addFlag("--check", [&] { checks = true; });
+}
+
+void Products::check(const std::string &input) const {
+  bool hasFile = !output.empty() && output != "-";
+  if ((isInPlace || showsDiff || checks) &&
+      (!output.empty() || needsHeadersPasted() || writesDepfile || !limits.empty()))
+    throw UsageError("-i, --diff and --check work on the input, and go with no other output");
+  if (isInPlace && (checks || input == "-"))
+    throw UsageError(checks ? "--check changes nothing, so it does not go with -i"
+                            : "-i needs a file");
+  if (!manifest.empty() && !hasFile)
+    throw UsageError("--manifest names the folded source, so it needs -o FILE");
+  if (!limits.empty() && !hasFile && (header.empty() || output == "-"))
+    throw UsageError("--limits makes several folds, so it needs -o FILE or --header");
+  if (writesDepfile && !hasFile && header.empty() && (targets.empty() || depfile.empty()))
+    throw UsageError("a depfile needs -o FILE or --header, or else both -MF and -MT");
+  std::set<fs::path> paths;
+  for (const std::string &path : {output == input ? "" : input, output, header, manifest, depfile})
+    if (std::error_code ignored;
+        !path.empty() && path != "-" && !fs::is_character_file(path, ignored) &&
+        !paths.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second && path != output)
+      throw UsageError("'" + path + "' is named twice, so one file would replace the other");
+}
+
+std::string Products::pathFor(size_t variant) const {
+  fs::path path = output;
+  return limits.empty()
+             ? output
+             : path.replace_extension(std::to_string(limits[variant]) + path.extension().string())
+                   .string();
+}
+
+std::string Products::dependenciesOf(const std::vector<std::string> &inputs) const {
+  std::string product = !header.empty() ? header : !manifest.empty() ? manifest : pathFor(0);
+  return writeDepfile(targets.empty() ? std::vector{product} : targets, inputs, addsEmptyRules);
+}
+
+ExitStatus Products::compare(const SourceInput &source, const std::string &folded) const {
+  // A byte order mark alone is no reason to touch a file.
+  std::string original = *decodeSource(source.text);
+  if (folded == original)
+    return ExitStatus::Done;
+  if (showsDiff)
+    printDifference(source.name, original, folded);
+  if (isInPlace)
+    replaceOutput(source.name, folded);
+  return checks ? ExitStatus::Refused : ExitStatus::Done;
+}
+
+ExitStatus Products::write(const SourceInput &source, const std::vector<FoldResult> &folds,
+                           const BuildOptions &build, const std::vector<std::string> &buildWords,
+                           const std::vector<std::string> &inputs) const {
+  if (isInPlace || showsDiff || checks)
+    return compare(source, *folds.front().output);
+  // Every text is made before the first is written, so that a mistake leaves all files as they
+  // were.
+  std::vector<std::pair<std::string, std::string>> files;
+  if (writesDepfile)
+    files.emplace_back(
+        !depfile.empty()
+            ? depfile
+            : fs::path(header.empty() ? output : header).replace_extension(".d").string(),
+        dependenciesOf(inputs));
+  std::vector<HostVariant> variants;
+  for (auto [index, fold] : llvm::enumerate(folds)) {
+    variants.push_back({*fold.output, "", fold.kernels});
+    if (!output.empty() || header.empty())
+      files.emplace_back(output.empty() ? "-" : pathFor(index), *fold.output);
+    if (!manifest.empty())
+      variants.back().path =
+          fs::proximate(fs::absolute(pathFor(index)), fs::absolute(manifest).parent_path())
+              .string();
+  }
+  if (!manifest.empty())
+    files.emplace_back(manifest, writeManifest(variants, optionsForHost(build, buildWords)));
+  if (!header.empty())
+    files.emplace_back(header, writeHostHeader(variants, optionsForHost(build, buildWords),
+                                               symbol.empty() ? symbolFor(header) : symbol));
+  for (const auto &[path, text] : files)
+    replaceOutput(path, text);
+  return ExitStatus::Done;
+}
+
+} // namespace clfold
