@@ -5,9 +5,19 @@ if(NOT CLFOLD_BUILD_COMPILER)
   return()
 endif()
 
-set_target_properties(clfold PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(clfold clfoldLibrary PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS clfold EXPORT clfoldTargets DESTINATION bin)
+install(TARGETS clfoldLibrary EXPORT clfoldTargets DESTINATION lib)
 install(TARGETS clfoldLayer DESTINATION lib)
+foreach(header Fold/Fold Frontend/BuildOptions Frontend/Diagnostic Frontend/SourceInput Host/Host
+               Launch/PhysicalSize Launch/Size Popcount/PopcountForm)
+  cmake_path(GET header PARENT_PATH part)
+  install(FILES include/clfold/${header}.h DESTINATION include/clfold/${part})
+endforeach()
+install(FILES tools/completion/clfold.bash DESTINATION share/bash-completion/completions RENAME clfold)
+install(FILES tools/completion/_clfold DESTINATION share/zsh/vendor-completions)
+install(FILES tools/completion/clfold.fish DESTINATION share/fish/vendor_completions.d)
+install(DIRECTORY editors DESTINATION share/clfold)
 install(FILES "${CLFOLD_CLANG_HEADERS}/opencl-c-base.h" "${CLFOLD_CLANG_HEADERS}/opencl-c.h"
         DESTINATION share/clfold/include)
 install(FILES README.md NOTICE DESTINATION share/doc/clfold)
@@ -20,6 +30,7 @@ install(FILES cmake/clfoldConfig.cmake "${PROJECT_BINARY_DIR}/clfoldConfigVersio
         DESTINATION lib/cmake/clfold)
 
 set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The clfold project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Folds OpenCL C kernels for devices with small work-groups")
 set(CPACK_PACKAGE_DESCRIPTION "A source-to-source transformer, a tuner and an OpenCL layer.")

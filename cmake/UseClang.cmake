@@ -1,5 +1,5 @@
 # Defines clfoldClang: Clang's and LLVM's headers and shared libraries.
-set(CLFOLD_LLVM_VERSION 19 CACHE STRING "The major version of LLVM to build against")
+set(CLFOLD_LLVM_VERSION 19 CACHE STRING "The major version of LLVM to build against: 19 or 22")
 find_program(CLFOLD_LLVM_CONFIG NAMES llvm-config-${CLFOLD_LLVM_VERSION} llvm-config)
 set(advice "Run tools/setup.sh, or set CLFOLD_LLVM_CONFIG to LLVM ${CLFOLD_LLVM_VERSION}'s llvm-config.")
 if(NOT CLFOLD_LLVM_CONFIG)

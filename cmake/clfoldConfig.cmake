@@ -1,4 +1,5 @@
-# find_package(clfold) gives the program clfold::clfold, and clfold_add_kernels.
+# find_package(clfold) gives the program clfold::clfold, the library clfold::library, and
+# clfold_add_kernels.
 if(CMAKE_VERSION VERSION_LESS 3.20)
   set(clfold_FOUND FALSE)
   set(clfold_NOT_FOUND_MESSAGE "clfold needs CMake 3.20 or later, for its depfiles")

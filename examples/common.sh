@@ -29,5 +29,5 @@ PATH=$build/bin:$PATH
 results=$build/examples/$(basename -- "$example")
 rm -rf -- "$results"
 mkdir -p -- "$results"
-cp -- "$example"/* "$results"
+cp -R -- "$example"/. "$results"
 cd -- "$results" || exit

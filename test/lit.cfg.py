@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -30,9 +31,15 @@ for driver in ("pocl", "oclgrind"):
         config.available_features.add(driver)
     except UnavailableError:
         lit_config.warning(f"{driver} is not installed, so the tests that need it are skipped")
-for program, folders in {"clinfo": "", "ptxas": ":/usr/local/cuda/bin"}.items():
+for program in ("clinfo", "dpkg-deb", "fish", "mandoc", "ptxas", "vim", "zsh"):
+    folders = ":/usr/local/cuda/bin" if program == "ptxas" else ""
     if shutil.which(program, path=os.environ["PATH"] + folders):
         config.available_features.add(program)
+if config.clfold_sanitizers:
+    config.available_features.add("sanitized")
+# The examples run under the system's Python.
+if subprocess.run("/usr/bin/python3 -c 'import pyopencl' 2>/dev/null", shell=True).returncode == 0:
+    config.available_features.add("pyopencl")
 libclc = Path("/usr/lib/clc")
 libclc_targets = ("tahiti-amdgcn--", "amdgcn--amdhsa", "nvptx64--nvidiacl")
 if all((libclc / f"{target}.bc").is_file() for target in libclc_targets):
@@ -71,6 +78,7 @@ substitute("%compare", sys.executable, support_dir / "compare.py", *tools)
 substitute("%python", sys.executable)
 substitute("%exits", sys.executable, support_dir / "exits.py")
 substitute("%{build}", build_dir)
+substitute("%{source}", source_dir)
 substitute("%{examples}", source_dir / "examples")
 substitute("%{libclc}", libclc)
 

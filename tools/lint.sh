@@ -10,13 +10,13 @@ ruff_version=0.8.6
 
 lint_format() {
   install_packages clang-format-19
-  find include lib test tools \( -name '*.h' -o -name '*.cpp' \) -print0 |
-    xargs -0 clang-format-19 --dry-run --Werror benchmarks/*.c test/layer/Inputs/*.c
+  find examples include lib test tools \( -name '*.h' -o -name '*.cpp' \) -print0 |
+    xargs -0 clang-format-19 --dry-run --Werror benchmarks/*.c examples/*/*.c test/layer/Inputs/*.c
 }
 
 lint_shell() {
   install_packages shellcheck
-  find examples test tools -name '*.sh' -print0 | xargs -0 shellcheck --external-sources .ci/run
+  find examples test tools -name '*.sh' -print0 | xargs -0 shellcheck --external-sources .ci/run tools/completion/*.bash
 }
 
 lint_python() {

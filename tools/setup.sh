@@ -5,10 +5,17 @@ set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
+llvm=19
+for option in "$@"; do
+  if [[ $option == -DCLFOLD_LLVM_VERSION=* ]]; then
+    llvm=${option#*=}
+  fi
+done
+
 install_packages \
-  ccache clang-19 cmake make ninja-build \
-  libbdd-dev libclang-19-dev libclang-cpp19-dev llvm-19-dev nlohmann-json3-dev ocl-icd-opencl-dev \
-  clinfo libclang-rt-19-dev libgtest-dev llvm-19-tools oclgrind pocl-opencl-icd python3
+  ccache clang-19 cmake make ninja-build libbdd-dev nlohmann-json3-dev ocl-icd-opencl-dev \
+  "clang-$llvm" "libclang-$llvm-dev" "libclang-cpp$llvm-dev" "llvm-$llvm-dev" "llvm-$llvm-tools" \
+  clinfo libclang-rt-19-dev libgtest-dev oclgrind pocl-opencl-icd python3 python3-pyopencl
 # The tests work with libclc 15 too. Its versions exclude each other, and Mesa may need its own.
 if [[ ! -e /usr/lib/clc/amdgcn--amdhsa.bc ]]; then
   install_packages libclc-19

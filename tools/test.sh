@@ -6,6 +6,8 @@ set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
+# The editor, the shells and the reader of manual pages that tests drive.
+install_packages fish mandoc vim zsh
 "$root/tools/setup.sh" "$@"
 
 # A plain build leaves out a suite whose tools are missing. Here that is an error.

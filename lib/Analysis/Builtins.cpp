@@ -24,22 +24,27 @@ bool isLaneIntrinsic(StringRef name) {
 } // namespace
 
 Builtin classifyBuiltin(std::string_view name) {
-  Builtin known =
-      llvm::StringSwitch<Builtin>(name)
-          .Cases("barrier", "work_group_barrier", Builtin::Barrier)
-          .Cases("async_work_group_copy", "async_work_group_strided_copy", Builtin::AsyncCopy)
-          .Case("wait_group_events", Builtin::WaitForCopies)
-          .Cases("work_group_all", "work_group_any", "work_group_broadcast", Builtin::Collective)
-          .Case("get_local_id", Builtin::LocalId)
-          .Case("get_global_id", Builtin::GlobalId)
-          .Cases("get_local_size", "get_enqueued_local_size", Builtin::LocalSize)
-          .Case("get_global_size", Builtin::GlobalSize)
-          .Case("get_local_linear_id", Builtin::LocalLinearId)
-          .Case("get_global_linear_id", Builtin::GlobalLinearId)
-          .Case("get_sub_group_id", Builtin::SubGroupId)
-          .Cases("get_num_sub_groups", "get_enqueued_num_sub_groups", Builtin::SubGroupCount)
-          .Case("get_max_sub_group_size", Builtin::MaxSubGroupSize)
-          .Default(Builtin::Other);
+  Builtin known = llvm::StringSwitch<Builtin>(name)
+                      .Case("barrier", Builtin::Barrier)
+                      .Case("work_group_barrier", Builtin::Barrier)
+                      .Case("async_work_group_copy", Builtin::AsyncCopy)
+                      .Case("async_work_group_strided_copy", Builtin::AsyncCopy)
+                      .Case("wait_group_events", Builtin::WaitForCopies)
+                      .Case("work_group_all", Builtin::Collective)
+                      .Case("work_group_any", Builtin::Collective)
+                      .Case("work_group_broadcast", Builtin::Collective)
+                      .Case("get_local_id", Builtin::LocalId)
+                      .Case("get_global_id", Builtin::GlobalId)
+                      .Case("get_local_size", Builtin::LocalSize)
+                      .Case("get_enqueued_local_size", Builtin::LocalSize)
+                      .Case("get_global_size", Builtin::GlobalSize)
+                      .Case("get_local_linear_id", Builtin::LocalLinearId)
+                      .Case("get_global_linear_id", Builtin::GlobalLinearId)
+                      .Case("get_sub_group_id", Builtin::SubGroupId)
+                      .Case("get_num_sub_groups", Builtin::SubGroupCount)
+                      .Case("get_enqueued_num_sub_groups", Builtin::SubGroupCount)
+                      .Case("get_max_sub_group_size", Builtin::MaxSubGroupSize)
+                      .Default(Builtin::Other);
   if (known != Builtin::Other)
     return known;
   if (startsWithAny(name, {"work_group_reduce_", "work_group_scan_"}))

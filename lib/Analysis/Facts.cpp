@@ -1,11 +1,14 @@
 #include "clfold/Analysis/Facts.h"
 
+#include "clfold/Analysis/Kernels.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clfold {
@@ -174,7 +177,12 @@ private:
   }
 
   void visitAssembly(const GCCAsmStmt &assembly) {
-    if (assemblyUsesLanes(assembly.getAsmString()->getString()) || assembly.isAsmGoto())
+#if LLVM_VERSION_MAJOR >= 21
+    std::string text = assembly.getAsmString();
+#else
+    StringRef text = assembly.getAsmString()->getString();
+#endif
+    if (assemblyUsesLanes(text) || assembly.isAsmGoto())
       object(assembly.getAsmLoc(),
              "this assembly depends on the physical work-item or its neighbours, which folding "
              "changes; use OpenCL's work-item functions and barriers");
@@ -412,7 +420,7 @@ private:
     if (takesPointer)
       effects |= Effect::Varies | Effect::WritesMemory;
     // A kernel may be folded itself, so its callers take in its original body.
-    if (definition.hasAttr<OpenCLKernelAttr>())
+    if (isKernel(definition))
       effects |= Effect::Barrier;
     return effects;
   }

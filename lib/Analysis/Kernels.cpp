@@ -4,6 +4,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Config/llvm-config.h"
 
 namespace clfold {
 
@@ -18,8 +19,16 @@ bool isLocalVariable(const Decl *declaration) {
 
 std::optional<Size> requiredSizeOf(const FunctionDecl &function) {
   const auto *size = function.getAttr<ReqdWorkGroupSizeAttr>();
-  return size ? std::optional(Size{{size->getXDim(), size->getYDim(), size->getZDim()}})
-              : std::nullopt;
+  if (!size)
+    return std::nullopt;
+#if LLVM_VERSION_MAJOR >= 21
+  auto extent = [&](const Expr *written) {
+    return written->EvaluateKnownConstInt(function.getASTContext()).getZExtValue();
+  };
+  return Size{{extent(size->getXDim()), extent(size->getYDim()), extent(size->getZDim())}};
+#else
+  return Size{{size->getXDim(), size->getYDim(), size->getZDim()}};
+#endif
 }
 
 DeclContext::lookup_result lookUp(const ParsedUnit &unit, std::string_view name) {
@@ -105,7 +114,13 @@ std::map<std::string, std::optional<Size>> requiredSizesOf(const ParsedUnit &uni
   return sizes;
 }
 
-bool isKernel(const FunctionDecl &function) { return function.hasAttr<OpenCLKernelAttr>(); }
+bool isKernel(const FunctionDecl &function) {
+#if LLVM_VERSION_MAJOR >= 21
+  return function.hasAttr<DeviceKernelAttr>();
+#else
+  return function.hasAttr<OpenCLKernelAttr>();
+#endif
+}
 
 bool isInMainFile(const FunctionDecl &function) {
   const SourceManager &sources = function.getASTContext().getSourceManager();

@@ -1,7 +1,7 @@
 // A launch's arguments on the device.
 #pragma once
 
-#include "Program.h"
+#include "BuiltProgram.h"
 
 #include <array>
 #include <map>

@@ -18,6 +18,6 @@ clfold_library(WorkerClient WorkerClient.cpp WorkerCommand.cpp WorkerProcess.cpp
 target_link_libraries(clfoldWorkerClient PUBLIC clfoldWire)
 
 find_package(Threads REQUIRED)
-clfold_library(Device Arguments.cpp OpenCL.cpp Parameters.cpp Program.cpp Query.cpp RunKernel.cpp
+clfold_library(Device Arguments.cpp BuiltProgram.cpp OpenCL.cpp Parameters.cpp Query.cpp RunKernel.cpp
                Serve.cpp Worker.cpp)
 target_link_libraries(clfoldDevice PUBLIC clfoldWire PRIVATE OpenCL::OpenCL Threads::Threads)

@@ -1,7 +1,7 @@
 // Compares a launch's arguments with a kernel's parameters.
 #pragma once
 
-#include "Program.h"
+#include "BuiltProgram.h"
 
 namespace clfold {
 

@@ -99,7 +99,7 @@ std::vector<uint64_t> readClock(const std::vector<RunTime> &times, bool isWallCl
 
 } // namespace
 
-LaunchResponse runKernel(const OpenDevice &device, const Program &program,
+LaunchResponse runKernel(const OpenDevice &device, const BuiltProgram &program,
                          const KernelLaunch &launch, uint64_t runs) {
   Owned<cl_kernel> kernel = program.createKernel(launch.kernel);
   checkParameters(device.info, kernel.get(), launch.arguments);

@@ -1,13 +1,13 @@
 // Launches a kernel, times it and reads its buffers back.
 #pragma once
 
-#include "Program.h"
+#include "BuiltProgram.h"
 
 namespace clfold {
 
 /// A kernel with a reqd_work_group_size runs as many groups as `launch` has, at that size.
 /// So one launch serves both a kernel and its folded form.
-LaunchResponse runKernel(const OpenDevice &device, const Program &program,
+LaunchResponse runKernel(const OpenDevice &device, const BuiltProgram &program,
                          const KernelLaunch &launch, uint64_t runs);
 
 /// `kernels` has one for each of the request's contenders.

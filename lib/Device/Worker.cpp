@@ -24,7 +24,7 @@ public:
   Response answer(const QueryRequest &) const { return found; }
 
   Response answer(const BuildRequest &request) {
-    const Program &program = build(request.program);
+    const BuiltProgram &program = build(request.program);
     BuildResponse response{program.log(), {}};
     for (const std::string &name : program.kernelNames())
       response.kernels.push_back(describeKernel(program.createKernel(name).get(), device.id));
@@ -58,11 +58,12 @@ private:
                                device.id, CL_QUEUE_PROFILING_ENABLE);
   }
 
-  const Program &build(const ProgramSource &source) {
+  const BuiltProgram &build(const ProgramSource &source) {
     if (!device.queue)
       open();
-    auto kept = std::find_if(programs.begin(), programs.end(),
-                             [&](const Program &program) { return program.source() == source; });
+    auto kept = std::find_if(programs.begin(), programs.end(), [&](const BuiltProgram &program) {
+      return program.source() == source;
+    });
     if (kept != programs.end())
       programs.splice(programs.begin(), programs, kept);
     else
@@ -74,7 +75,7 @@ private:
 
   QueryResponse found;
   OpenDevice device;
-  std::list<Program> programs; ///< The last one used comes first.
+  std::list<BuiltProgram> programs; ///< The last one used comes first.
 };
 
 Worker::Worker(std::string selector) : selector(std::move(selector)) {}

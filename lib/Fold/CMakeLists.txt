@@ -17,6 +17,7 @@ clfold_library(Fold
   LiftGuards.cpp
   LiftStatements.cpp
   LiftTokens.cpp
+  LineMap.cpp
   MacroBehaviour.cpp
   MapCounts.cpp
   Names.cpp

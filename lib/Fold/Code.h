@@ -31,6 +31,7 @@ struct Piece {
   TokenRange source{noIndex, noIndex};
   Variable *variable = nullptr;
   std::string text;
+  Place written; ///< Of the text of an inactive branch.
 };
 
 struct Code {

@@ -40,10 +40,10 @@ Diagnostics checkOutput(const ParsedUnit &original, const std::string &output,
   return faults;
 }
 
-/// Folds the kernels of `plans`. `pinnedMacros` are those that an earlier stage rests on.
+/// Folds the kernels of `plans`. `pinnedMacros` and `lines` are from an earlier stage.
 std::string foldKernels(Program &program, const std::vector<Kernel> &kernels,
                         const std::vector<KernelPlan> &plans, const FoldOptions &options,
-                        Words pinnedMacros, FoldResult &result) {
+                        Words pinnedMacros, LineMap lines, FoldResult &result) {
   Draft draft{keepOriginalsForCallers(program, kernels, plans)};
   Expectations expected;
   for (const KernelPlan &plan : plans) {
@@ -58,7 +58,10 @@ std::string foldKernels(Program &program, const std::vector<Kernel> &kernels,
   draft.pastesHeaders = options.pastesHeaders;
   if (draft.edits.empty() && !draft.pastesHeaders && program.unit.options().forcedIncludes.empty())
     return withLineEnding(writeOptionChecks(options.build, pinnedMacros), lineEndingOf(text))
-        .append(text);
+        .append(options.addsLineDirectives ? lines.addDirectives(text) : std::string(text));
+
+  draft.addsLineDirectives = options.addsLineDirectives;
+  draft.lines = options.addsLineDirectives ? &lines : nullptr;
 
   draft.preamble = [&](const Pins &pins) {
     pinnedMacros.insert(pins.macros.begin(), pins.macros.end());
@@ -98,7 +101,7 @@ std::string rewriteProgram(const SourceInput &input, FoldOptions options, FoldRe
   std::vector<KernelPlan> plans = planKernels(program, kernels, options, result.diagnostics);
   MappedProgram mapped = mapBitCounts(program, options, result);
   if (!mapped.unit)
-    return foldKernels(program, kernels, plans, options, {}, result);
+    return foldKernels(program, kernels, plans, options, {}, {}, result);
 
   result.mapsCounts = true;
   // Messages come from the original, so that they point at the user's lines.
@@ -108,7 +111,7 @@ std::string rewriteProgram(const SourceInput &input, FoldOptions options, FoldRe
     Diagnostics repeated;
     std::string output =
         foldKernels(second, sameKernels, planKernels(second, sameKernels, options, repeated),
-                    options, mapped.pinnedMacros, result);
+                    options, mapped.pinnedMacros, std::move(mapped.lines), result);
     for (auto [kernel, plan] : llvm::zip(result.kernels, plans))
       kernel.place = program.tokens.diagnose(Severity::Note,
                                              program.tokens.placeOf(plan.kernel->nameToken), "");
@@ -116,7 +119,7 @@ std::string rewriteProgram(const SourceInput &input, FoldOptions options, FoldRe
   } catch (const Refusal &) {
     Program original(*unit);
     FoldResult unused;
-    foldKernels(original, kernels, plans, options, {}, unused);
+    foldKernels(original, kernels, plans, options, {}, {}, unused);
     throw;
   }
 }

@@ -53,8 +53,8 @@ bool hasFixedType(const clang::Expr &pointer) {
     type = type.getNextTypeLoc();
   auto alias = type.getAs<TypedefTypeLoc>();
   return !type.getEndLoc().isMacroID() &&
-         (alias ? sources.isInSystemHeader(alias.getTypedefNameDecl()->getLocation()) &&
-                      !alias.getTypedefNameDecl()->getName().ends_with("_t")
+         (alias ? sources.isInSystemHeader(alias.getTypePtr()->getDecl()->getLocation()) &&
+                      !alias.getTypePtr()->getDecl()->getName().ends_with("_t")
                 : !type.getAs<BuiltinTypeLoc>().isNull());
 }
 

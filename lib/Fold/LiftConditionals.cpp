@@ -179,8 +179,14 @@ Code Lifter::inactiveBranch(uint32_t index, uint32_t branchIndex) {
   const Conditional &conditional = tokens.source.conditionals[index];
   std::string_view text =
       tokens.source.textAt({conditional.file, conditional.branches[branchIndex].body});
+  auto part = [&](uint32_t begin, uint32_t end) {
+    Code code = inactiveText(Span{begin, end}.of(text));
+    uint32_t start = conditional.branches[branchIndex].body.begin;
+    code.pieces.back().written = {conditional.file, {start + begin, start + end}};
+    return code;
+  };
   if (program.variants.isConstant(index))
-    return inactiveText(text);
+    return part(0, text.size());
   const std::vector<RawToken> &branch = program.variants.tokensOf(index, branchIndex);
   Code out;
   out.effects = Effect::ReadsMemory | Effect::WritesMemory | Effect::Varies | Effect::MayTrap;
@@ -194,7 +200,7 @@ Code Lifter::inactiveBranch(uint32_t index, uint32_t branchIndex) {
         (variable && isOrderedType(variable->getType())))
       out.effects |= Effect::Ordered | Effect::MayBlock;
     if (variable) {
-      out += inactiveText(text.substr(copied, token.span.begin - copied));
+      out += part(copied, token.span.begin);
       out +=
           Code(frame->bindings.lookup(variable).asVariable(), accessInBranch(branch, at, variable));
       Piece &use = out.pieces.back();
@@ -204,7 +210,7 @@ Code Lifter::inactiveBranch(uint32_t index, uint32_t branchIndex) {
       copied = token.span.end;
     }
   }
-  return out + inactiveText(text.substr(copied));
+  return out + part(copied, text.size());
 }
 
 /// The directives `first` to `last`, as far as they stay in the leaf that covers `whole`.

@@ -286,8 +286,7 @@ void Lifter::liftDeclarations(const clang::DeclStmt &statement, Stmts &out) {
   }
 
   // An inlined kernel may declare local memory, which must be in the outermost block.
-  bool movesShared = frame->returnTarget != function.body.target &&
-                     frame->function.hasAttr<clang::OpenCLKernelAttr>();
+  bool movesShared = frame->returnTarget != function.body.target && isKernel(frame->function);
   Stmts lifted;
   if (variables.empty()) {
     lifted.push_back(makeSimple(code(range)));

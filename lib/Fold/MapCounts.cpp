@@ -212,6 +212,7 @@ MappedProgram mapBitCounts(Program &program, const FoldOptions &options, FoldRes
 
   MappedProgram mapped;
   Draft draft{edits};
+  draft.lines = options.addsLineDirectives ? &mapped.lines : nullptr;
   if (counts.ownPopcount) {
     TokenIndex start = program.unit.tokensOf(*counts.ownPopcount).begin;
     std::string lines = "\n// clfold renames this function, so that it does not replace the "

@@ -50,17 +50,23 @@ std::string writeChecked(Program &program, Draft draft, std::string *trace) {
   // Should a macro that was kept turn out to mean something else, all of them are expanded.
   Diagnostics faults;
   for (bool keepsMacros : {true, false}) {
-    Rewriter rewriter(program, draft.edits, keepsMacros);
+    Rewriter rewriter(program, draft.edits, keepsMacros, draft.lines != nullptr);
     Pins pins = findPins(program, draft.folded, draft.resized);
     std::string output =
         withLineEnding(draft.preamble(pins), ending) + rewriter.write(pins, draft.pastesHeaders);
+    LineMap lines = draft.lines ? draft.lines->followMarks(output, program.tokens) : LineMap();
+    if (draft.addsLineDirectives)
+      output = lines.addDirectives(output);
     try {
       faults = draft.check(output);
     } catch (const Refusal &refusal) {
       faults = refusal.reasons;
     }
-    if (faults.empty())
+    if (faults.empty()) {
+      if (draft.lines)
+        *draft.lines = std::move(lines);
       return output;
+    }
     if (trace)
       *trace += "// The output that failed its check\n" + output;
   }

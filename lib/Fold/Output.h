@@ -1,6 +1,7 @@
 // From edits to the text of a whole program, which is parsed again before anyone trusts it.
 #pragma once
 
+#include "LineMap.h"
 #include "Rewriter.h"
 
 namespace clfold {
@@ -10,6 +11,9 @@ struct Draft {
   std::vector<const Kernel *> folded;  ///< They have new bodies.
   std::vector<const Kernel *> resized; ///< They have only been given a size.
   bool pastesHeaders = false;          ///< All of them, not only those that are edited.
+  /// If set, it maps the program's main file and is replaced by the map of the output.
+  LineMap *lines = nullptr;
+  bool addsLineDirectives = false; ///< Needs `lines`.
   std::function<std::string(const Pins &)> preamble;
   /// Returns what is wrong with the text. A Refusal counts as such an answer.
   std::function<Diagnostics(const std::string &)> check;

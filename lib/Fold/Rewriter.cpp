@@ -1,6 +1,7 @@
 #include "Rewriter.h"
 
 #include "Comments.h"
+#include "LineMap.h"
 #include "clfold/Frontend/Encoding.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -63,8 +64,9 @@ std::string harmless(std::string_view text) {
   return result;
 }
 
-Rewriter::Rewriter(Program &program, std::vector<TokenEdit> unordered, bool keepsMacros)
-    : program(program), tokens(program.tokens), source(tokens.source) {
+Rewriter::Rewriter(Program &program, std::vector<TokenEdit> unordered, bool keepsMacros,
+                   bool marksOrigins)
+    : program(program), tokens(program.tokens), source(tokens.source), marksOrigins(marksOrigins) {
   // Edits at one place keep the order in which they were made.
   std::multimap<std::pair<TokenIndex, TokenIndex>, TokenEdit *> ordered;
   for (TokenEdit &edit : unordered)
@@ -123,7 +125,12 @@ void Rewriter::addReplacement(std::span<const TokenEdit> edits, TokenRange whole
     place.span.end = tokens.placeOf(whole.end - 1).span.end;
   }
   replacements.push_back(
-      {place, whole, spell(program, printed, {landing, edits.back().indent, keepsMacros})});
+      {place, whole,
+       spell(program, printed, {landing, edits.back().indent, keepsMacros, marksOrigins})});
+}
+
+std::string Rewriter::copyOf(Place place) const {
+  return marksOrigins ? withOriginMarks(source, place) : std::string(source.textAt(place));
 }
 
 std::string Rewriter::pinAfter(const Directive &line) const {
@@ -279,16 +286,14 @@ std::string Rewriter::write(const Pins &pins, bool pastesAll) const {
   std::string text;
   pasted.insert(Preprocessed::mainFile);
   for (FileIndex file : llvm::reverse(pasted)) {
-    std::string_view original = source.files[file].text;
     text.clear();
     uint32_t copied = 0;
     for (const auto &[span, replacement] : edits[file]) {
       checkInvariant(copied <= span.begin, "two replacements overlap");
-      text.append(Span{copied, span.begin}.of(original))
-          .append(withLineEnding(replacement, ending));
+      text.append(copyOf({file, {copied, span.begin}})).append(withLineEnding(replacement, ending));
       copied = span.end;
     }
-    text += original.substr(copied);
+    text += copyOf({file, {copied, static_cast<uint32_t>(source.files[file].text.size())}});
     if (file == Preprocessed::mainFile)
       break;
     std::string name = harmless(llvm::sys::path::filename(source.files[file].path));

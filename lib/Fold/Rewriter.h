@@ -26,7 +26,7 @@ struct TokenEdit {
 class Rewriter {
 public:
   /// Spells the edits, which settles what macros the output rests on.
-  Rewriter(Program &program, std::vector<TokenEdit> unordered, bool keepsMacros);
+  Rewriter(Program &program, std::vector<TokenEdit> unordered, bool keepsMacros, bool marksOrigins);
 
   /// The edited main file, with every edited header pasted in. A pinned conditional fails
   /// the build if it takes another branch.
@@ -41,6 +41,7 @@ private:
   using FileEdits = std::map<FileIndex, std::multimap<Span, std::string>>;
 
   void addReplacement(std::span<const TokenEdit> edits, TokenRange whole, bool keepsMacros);
+  std::string copyOf(Place place) const;
   std::string pinBefore(const Directive &line) const;
   std::string pinAfter(const Directive &line) const;
   std::string repeatConditionals(const std::set<uint32_t> &conditionals) const;
@@ -51,6 +52,7 @@ private:
   Program &program;
   const TokenStream &tokens;
   const Preprocessed &source;
+  bool marksOrigins;
   std::vector<Replacement> replacements;
   std::vector<Place> droppedHints;
 };

@@ -1,6 +1,7 @@
 #include "Speller.h"
 
 #include "Comments.h"
+#include "LineMap.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -33,7 +34,7 @@ public:
       else
         writePiece(at++);
     }
-    return std::move(out);
+    return origins.empty() ? std::move(out) : markedText();
   }
 
   Words clashes; ///< Macros of the landing that would change a word of the text.
@@ -48,6 +49,16 @@ private:
     size_t end = 0;
     std::vector<Change> changes;
   };
+
+  std::string markedText() const {
+    std::string text;
+    size_t copied = 0;
+    for (const auto &[offset, place] : origins) {
+      text.append(out, copied, offset - copied).append(originMark(place));
+      copied = offset;
+    }
+    return text.append(out, copied);
+  }
 
   bool isAvailable(MacroIndex index) const {
     const Macro &macro = source.macros[index];
@@ -312,7 +323,11 @@ private:
                out.back() != '*') {
       out += ' ';
     }
+    size_t start = out.size();
     writeWords(text);
+    if (size_t first = out.find_first_not_of(" \t\n", start);
+        style.marksOrigins && first != std::string::npos)
+      origins.emplace_back(first, place);
     continuesSource = false;
     previousEnd = range.end;
   }
@@ -336,6 +351,20 @@ private:
     pragmaEndedLine = true;
   }
 
+  void writeInactive(const Piece &piece) {
+    bool isMarked = style.marksOrigins && piece.written.file != noIndex;
+    for (uint32_t at = piece.text.starts_with('\n') && isAtLineStart(); at < piece.text.size();
+         ++at) {
+      char c = piece.text[at];
+      if (isMarked && !llvm::isSpace(c) &&
+          (origins.empty() || out.find('\n', origins.back().first) != std::string::npos))
+        origins.push_back({out.size(), {piece.written.file, {piece.written.span.begin + at}}});
+      if (c != '\r')
+        out += c;
+    }
+    pragmaEndedLine = isAtLineStart();
+  }
+
   void writePiece(size_t at) {
     const Piece &piece = pieces[at];
     bool lineIsFresh = std::exchange(pragmaEndedLine, false);
@@ -356,14 +385,7 @@ private:
       pragmaEndedLine = lineIsFresh;
       writePragma(piece);
       break;
-    case PieceKind::Inactive: {
-      std::string_view text = piece.text;
-      if (text.starts_with('\n') && isAtLineStart())
-        text.remove_prefix(1);
-      llvm::copy_if(text, std::back_inserter(out), [](char c) { return c != '\r'; });
-      pragmaEndedLine = isAtLineStart();
-      break;
-    }
+    case PieceKind::Inactive: writeInactive(piece); break;
     case PieceKind::Comment:
       sourceIndent = "";
       writeWords(piece.text);
@@ -399,6 +421,7 @@ private:
   const Words &hidden;
 
   std::string out;
+  std::vector<std::pair<size_t, Place>> origins; ///< Of the words at these offsets of `out`.
   unsigned depth = 0;
   std::optional<std::string_view> sourceIndent; ///< Of the line on which the statement began.
   TokenIndex previousEnd = noIndex;

@@ -10,6 +10,7 @@ struct SpellingStyle {
   TokenIndex landing = 0; ///< The text will stand where this token's macros hold.
   std::string indent = "    ";
   bool keepsMacros = true;
+  bool marksOrigins = false; ///< See LineMap.h.
 };
 
 /// A macro call is written as the user wrote it if it expands, at the landing, to the tokens that

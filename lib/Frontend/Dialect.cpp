@@ -7,6 +7,8 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
+#include <dlfcn.h>
+
 namespace clfold {
 namespace {
 
@@ -88,13 +90,23 @@ void addFeatures(Dialect &dialect, StringRef features) {
     dialect.features.insert(feature.str());
 }
 
+/// The shared library that holds this code, or else the program.
+std::string ownFile() {
+  Dl_info info{};
+  llvm::SmallString<128> path;
+  if (dladdr(featureHints, &info) &&
+      llvm::sys::path::filename(info.dli_fname).starts_with("libclfold.") &&
+      !llvm::sys::fs::real_path(info.dli_fname, path))
+    return path.str().str();
+  return llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+}
+
 } // namespace
 
 const char *Dialect::headerFolder() {
   // An installed clfold has its own copy, and needs only Clang's library.
   static const std::string folder = [] {
-    std::string program = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
-    std::string own = llvm::sys::path::parent_path(llvm::sys::path::parent_path(program)).str() +
+    std::string own = llvm::sys::path::parent_path(llvm::sys::path::parent_path(ownFile())).str() +
                       "/share/clfold/include";
     return llvm::sys::fs::exists(own + "/opencl-c-base.h") ? own : CLFOLD_CLANG_HEADERS;
   }();

@@ -1,6 +1,7 @@
 #include "clfold/Frontend/Encoding.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
 namespace clfold {
@@ -33,6 +34,22 @@ std::string withLineEnding(std::string_view text, std::string_view ending) {
       result += text[at];
   }
   return result;
+}
+
+std::string stringLiteral(std::string_view text) {
+  std::string literal = "\"";
+  for (unsigned char c : text) {
+    if (c == '\n')
+      literal += "\\n";
+    else if (c == '"' || c == '\\' || c == '?')
+      literal.append({'\\', static_cast<char>(c)});
+    else if (llvm::isPrint(c))
+      literal += static_cast<char>(c);
+    else
+      literal.append(
+          {'\\', llvm::hexdigit(c >> 6), llvm::hexdigit(c >> 3 & 7), llvm::hexdigit(c & 7)});
+  }
+  return literal + "\"";
 }
 
 } // namespace clfold

@@ -11,6 +11,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/thread.h"
@@ -183,13 +184,24 @@ struct ParsedUnit::State {
     arguments.reserve(words.size());
     for (const std::string &word : words)
       arguments.push_back(word.c_str());
-    clang::DiagnosticsEngine optionErrors(new clang::DiagnosticIDs, new clang::DiagnosticOptions,
-                                          &errors, false);
+#if LLVM_VERSION_MAJOR >= 22
+    clang::DiagnosticOptions defaults;
+#else
+    auto *defaults = new clang::DiagnosticOptions;
+#endif
+    clang::DiagnosticsEngine optionErrors(new clang::DiagnosticIDs, defaults, &errors, false);
     if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments,
                                                    optionErrors))
       return;
+    auto files = llvm::makeIntrusiveRefCnt<DecodingFileSystem>(input.filesLookedFor);
+#if LLVM_VERSION_MAJOR >= 22
+    compiler.setVirtualFileSystem(files);
     compiler.createDiagnostics(&errors, false);
-    compiler.createFileManager(llvm::makeIntrusiveRefCnt<DecodingFileSystem>(input.filesLookedFor));
+    compiler.createFileManager();
+#else
+    compiler.createDiagnostics(&errors, false);
+    compiler.createFileManager(files);
+#endif
     compiler.getFrontendOpts().SkipFunctionBodies = static_cast<bool>(checksBody);
     compiler.getPreprocessorOpts().DisablePragmaDebugCrash = true;
     compiler.getPreprocessorOpts().addRemappedFile(

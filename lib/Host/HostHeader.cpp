@@ -1,5 +1,7 @@
 #include "clfold/Host/Host.h"
 
+#include "clfold/Frontend/Encoding.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace clfold {
@@ -108,23 +110,6 @@ static inline cl_int @_enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint
 
 #endif
 )";
-
-/// Whatever the bytes are, they stay bytes: no trigraph, line splice or longer escape forms.
-std::string stringLiteral(llvm::StringRef text) {
-  std::string literal = "\"";
-  for (unsigned char c : text) {
-    if (c == '\n')
-      literal += "\\n";
-    else if (c == '"' || c == '\\' || c == '?')
-      literal.append({'\\', static_cast<char>(c)});
-    else if (llvm::isPrint(c))
-      literal += static_cast<char>(c);
-    else
-      literal.append(
-          {'\\', llvm::hexdigit(c >> 6), llvm::hexdigit(c >> 3 & 7), llvm::hexdigit(c & 7)});
-  }
-  return literal + "\"";
-}
 
 std::string braced(const Size &size) {
   return "{" + std::to_string(size[0]) + ", " + std::to_string(size[1]) + ", " +

@@ -1,1 +1,1 @@
-clfold_library(Launch PhysicalSize.cpp Size.cpp)
+clfold_library(Launch PhysicalSize.cpp ScratchFolder.cpp Size.cpp)

@@ -8,9 +8,8 @@ add_library(clfoldLayer MODULE Binaries.cpp Cache.cpp Capture.cpp Compiler.cpp D
 set_target_properties(clfoldLayer PROPERTIES
   OUTPUT_NAME clfold-layer LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_target_properties(clfoldRecord clfoldLaunch clfoldLaunchFile PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Every launch passes through it.
-target_compile_options(clfoldLayer PRIVATE -O2 -fvisibility-inlines-hidden -fno-semantic-interposition)
+target_compile_options(clfoldLayer PRIVATE -O2 -fvisibility-inlines-hidden)
 target_compile_definitions(clfoldLayer PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
 target_include_directories(clfoldLayer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(clfoldLayer PRIVATE clfoldRecord clfoldLaunch clfoldLaunchFile ${CMAKE_DL_LIBS})

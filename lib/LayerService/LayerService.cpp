@@ -1,14 +1,14 @@
 #include "clfold/LayerService/LayerService.h"
 
+#include "clfold/Launch/ScratchFolder.h"
+
 #include "Units.h"
 #include "clfold/Analysis/Kernels.h"
 #include "clfold/Analysis/Signature.h"
 #include "clfold/Device/WorkerCommand.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace clfold {
 namespace {
@@ -117,17 +117,15 @@ Record answerLayer(const Record &request) {
   namespace fs = std::filesystem;
   Record answer;
   std::set<std::string> filesLookedFor;
-  llvm::SmallString<128> scratch;
-  std::error_code ignored;
-  auto cleanUp = llvm::make_scope_exit([&] { fs::remove_all(scratch.c_str(), ignored); });
+  std::optional<ScratchFolder> scratch;
   try {
-    if (std::error_code error = llvm::sys::fs::createUniqueDirectory("clfold", scratch))
-      throw std::system_error(error, "cannot make a temporary folder");
+    scratch.emplace();
+    std::error_code ignored;
     // If that folder is gone, so are its headers, and those of ours must not stand in.
-    fs::current_path(scratch.c_str());
+    fs::current_path(scratch->path());
     fs::current_path(request.text("folder"), ignored);
     runOnLargeStack([&] {
-      WholeProgram program = linkUnits(readUnits(request, scratch.c_str(), filesLookedFor));
+      WholeProgram program = linkUnits(readUnits(request, scratch->path(), filesLookedFor));
       if (request.text("kernel").empty())
         survey(program, answer);
       else
@@ -141,7 +139,7 @@ Record answerLayer(const Record &request) {
   }
   for (const std::string &file : filesLookedFor)
     if (std::string path = (fs::path(request.text("folder")) / file).string();
-        path.starts_with('/') && !path.starts_with(scratch.c_str()))
+        path.starts_with('/') && !path.starts_with(scratch->path().native()))
       answer.add("dependency", path);
   return answer;
 }

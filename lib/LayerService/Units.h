@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clfold/Fold/Fold.h"
+#include "clfold/Frontend/ParsedUnit.h"
 #include "clfold/Layer/Record.h"
 
 #include <filesystem>

@@ -55,14 +55,11 @@ std::vector<GpuResources> compileForAmd(const SourceInput &source, const BuildOp
   Generation generation = generationOf(processor);
   std::vector<GpuResources> all;
   for (const OfflineKernel &kernel : kernels) {
-    StringRef remarks = StringRef(output.messages)
-                            .split("Function Name: " + kernel.name + " ")
-                            .second.split("Function Name: ")
-                            .first;
+    StringRef remarks =
+        textBetween(output.messages, "Function Name: " + kernel.name + " ", "Function Name: ");
     if (remarks.empty())
       throw OfflineError("for " + processor + ", the program has no kernel '" + kernel.name + "'");
-    StringRef body =
-        StringRef(output.product).split("\n" + kernel.name + ":").second.split(".Lfunc_end").first;
+    StringRef body = textBetween(output.product, "\n" + kernel.name + ":", ".Lfunc_end");
     GpuResources resources{clangName() + " for " + processor};
     if (body.contains("s_swappc"))
       resources.caveat = "it calls a function that is not inlined, or that libclc lacks";

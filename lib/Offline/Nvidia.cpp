@@ -89,10 +89,8 @@ std::vector<GpuResources> assemble(const std::string &ptx, const std::string &pr
 
   std::vector<GpuResources> all;
   for (const OfflineKernel &kernel : kernels) {
-    StringRef figures = StringRef(output.messages)
-                            .split("Function properties for " + kernel.name + "\n")
-                            .second.split("Function properties")
-                            .first;
+    StringRef figures = textBetween(
+        output.messages, "Function properties for " + kernel.name + "\n", "Function properties");
     GpuResources resources{"ptxas for " + target};
     if (target != processor)
       resources.caveat = "this ptxas does not know " + processor;
@@ -133,7 +131,7 @@ std::vector<GpuResources> compileForNvidia(const SourceInput &source, const Buil
     }
   }
   for (auto [kernel, resources] : llvm::zip(kernels, all)) {
-    StringRef body = StringRef(ptx).split(".entry " + kernel.name + "(").second.split("\n}").first;
+    StringRef body = textBetween(ptx, ".entry " + kernel.name + "(", "\n}");
     resources.usesPopcountInstruction = usesInstruction(body, ptx, "call.uni", "popc.b");
     addOccupancy(resources, kernel, processor);
   }

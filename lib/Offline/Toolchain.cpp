@@ -1,7 +1,8 @@
 #include "Toolchain.h"
 
+#include "clfold/Launch/ScratchFolder.h"
+
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -43,14 +44,15 @@ std::string firstErrorIn(llvm::StringRef messages) {
 
 ToolOutput runTool(const std::string &program, std::vector<std::string> arguments,
                    llvm::StringRef suffix, llvm::StringRef text) {
-  llvm::SmallString<128> folder;
-  if (std::error_code error = fs::createUniqueDirectory("clfold", folder))
-    throw OfflineError("cannot make a temporary folder: " + error.message());
-  auto cleanUp = llvm::make_scope_exit(
-      [&] { llvm::consumeError(llvm::errorCodeToError(fs::remove_directories(folder))); });
-  std::string input = (folder + "/input" + suffix).str();
-  std::string output = (folder + "/output").str();
-  std::string log = (folder + "/log").str();
+  std::optional<ScratchFolder> folder;
+  try {
+    folder.emplace();
+  } catch (const std::system_error &error) {
+    throw OfflineError(error.what());
+  }
+  std::string input = folder->path() / ("input" + suffix.str());
+  std::string output = folder->path() / "output";
+  std::string log = folder->path() / "log";
   if (!(std::ofstream(input, std::ios::binary) << std::string_view(text) << std::flush))
     throw OfflineError("cannot write '" + input + "'");
 
@@ -121,6 +123,10 @@ ToolOutput runClang(const SourceInput &source, const BuildOptions &options,
     throw OfflineError(clangName() +
                        " cannot compile it for this GPU: " + firstErrorIn(output.messages));
   return output;
+}
+
+llvm::StringRef textBetween(llvm::StringRef text, llvm::StringRef start, llvm::StringRef end) {
+  return text.split(start).second.split(end).first;
 }
 
 uint64_t numberAfter(llvm::StringRef text, llvm::StringRef label) {

@@ -27,6 +27,9 @@ ToolOutput runClang(const SourceInput &source, const BuildOptions &options,
 
 std::string clangName();
 
+/// What follows the first `start`, up to `end` or the end of the text.
+llvm::StringRef textBetween(llvm::StringRef text, llvm::StringRef start, llvm::StringRef end);
+
 /// The number that follows `label`, or zero.
 uint64_t numberAfter(llvm::StringRef text, llvm::StringRef label);
 

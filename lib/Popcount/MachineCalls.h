@@ -35,8 +35,8 @@ template <class Bit> auto Machine<Bit>::evaluateCall(const clang::CallExpr &call
           !setting.settled.contains(callee));
   llvm::MapVector<const clang::VarDecl *, Value> frame;
   for (unsigned i = 0; i < call.getNumArgs(); ++i) {
-    frame.operator[](callee->getParamDecl(i)) =
-        convert(plain(call.getArg(i)), callee->getParamDecl(i)->getType());
+    frame.insert({callee->getParamDecl(i),
+                  convert(plain(call.getArg(i)), callee->getParamDecl(i)->getType())});
     declaredHere.insert(callee->getParamDecl(i));
   }
   if (!llvm::is_contained(callees, callee))
@@ -60,9 +60,13 @@ auto Machine<Bit>::evaluateBuiltin(llvm::StringRef name, const clang::CallExpr &
   if (name.starts_with("convert_") && !name.contains("_sat") && call.getNumArgs() == 1)
     return convert(plain(call.getArg(0)), call.getType());
   unsigned arity = llvm::StringSwitch<unsigned>(name)
-                       .Cases("clz", "ctz", 1)
-                       .Cases("min", "max", "rotate", 2)
-                       .Cases("select", "bitselect", 3)
+                       .Case("clz", 1)
+                       .Case("ctz", 1)
+                       .Case("min", 2)
+                       .Case("max", 2)
+                       .Case("rotate", 2)
+                       .Case("select", 3)
+                       .Case("bitselect", 3)
                        .Default(0);
   require(arity && call.getNumArgs() == arity);
   IntegerType type = typeOf(call.getType());

@@ -93,10 +93,10 @@ template <class Bit> void Machine<Bit>::declare(const clang::VarDecl &variable) 
   }
   typeOf(variable.getType());
   require(callDepth || setting.isPlain(variable));
-  written.operator[](&variable) = {};
+  written.insert_or_assign(&variable, Value{});
   if (variable.hasInit()) {
     Value value = convert(evaluate(variable.getInit()), variable.getType());
-    written.operator[](&variable) = std::move(value);
+    written.insert_or_assign(&variable, std::move(value));
   }
 }
 
@@ -120,7 +120,7 @@ template <class Bit> auto Machine<Bit>::read(const clang::Expr *place, bool isTo
   Value total = convert(number(0, variable->getType()), variable->getType());
   total.base = variable;
   total.exactBits = total.lanes[0].size();
-  return written.operator[](variable) = total;
+  return written.insert_or_assign(variable, std::move(total)).first->second;
 }
 
 template <class Bit> void Machine<Bit>::write(const clang::Expr *place, Value value) {
@@ -134,7 +134,7 @@ template <class Bit> void Machine<Bit>::write(const clang::Expr *place, Value va
     Value before = read(place, value.base == variable);
     value = merge(active, std::move(value), before);
   }
-  written.operator[](variable) = std::move(value);
+  written.insert_or_assign(variable, std::move(value));
 }
 
 template <class Bit> auto Machine<Bit>::input(const clang::Expr *source) -> Value {

@@ -208,14 +208,14 @@ std::optional<Guess> guessAt(const Machine<Tests> &machine, const Machine<Tests>
 
 } // namespace
 
-struct Trial::State {
+struct TestRun::State {
   Machine<Tests> machine;
 };
 
-Trial::Trial(const Setting &setting) : state(new State{{setting, testInput}}) {}
-Trial::~Trial() = default;
+TestRun::TestRun(const Setting &setting) : state(new State{{setting, testInput}}) {}
+TestRun::~TestRun() = default;
 
-bool Trial::run(const clang::Stmt &statement) {
+bool TestRun::run(const clang::Stmt &statement) {
   try {
     state->machine.execute(&statement);
     return !state->machine.gaveUp;
@@ -224,17 +224,17 @@ bool Trial::run(const clang::Stmt &statement) {
   }
 }
 
-bool Trial::hasReturned() const { return state->machine.active.isFalse(); }
-bool Trial::goesOn() const {
+bool TestRun::hasReturned() const { return state->machine.active.isFalse(); }
+bool TestRun::goesOn() const {
   return state->machine.active.isTrue() && state->machine.result.lanes.empty();
 }
 
-std::vector<const clang::VarDecl *> Trial::writtenVariables() const {
+std::vector<const clang::VarDecl *> TestRun::writtenVariables() const {
   auto variables = llvm::make_first_range(state->machine.written);
   return {variables.begin(), variables.end()};
 }
 
-std::vector<const clang::Expr *> Trial::inputs() const {
+std::vector<const clang::Expr *> TestRun::inputs() const {
   std::vector<const clang::Expr *> sources;
   sources.reserve(2);
   for (const auto &input : state->machine.inputs)
@@ -242,11 +242,11 @@ std::vector<const clang::Expr *> Trial::inputs() const {
   return sources;
 }
 
-std::optional<Guess> Trial::guess(const clang::VarDecl &variable) const {
+std::optional<Guess> TestRun::guess(const clang::VarDecl &variable) const {
   return guessAt(state->machine, state->machine.written.find(&variable)->second, &variable);
 }
 
-std::optional<Guess> Trial::guessResult() const {
+std::optional<Guess> TestRun::guessResult() const {
   const Machine<Tests> &machine = state->machine;
   if (std::optional<Guess> found = guessAt(machine, machine.result, nullptr))
     return found;
@@ -262,8 +262,8 @@ std::optional<Guess> Trial::guessResult() const {
   return found->miss && found->miss->actual > 0xff ? found : std::nullopt;
 }
 
-std::optional<Guess> Trial::guess(const clang::Expr &tail,
-                                  std::vector<const clang::Expr *> &inputs) const {
+std::optional<Guess> TestRun::guess(const clang::Expr &tail,
+                                    std::vector<const clang::Expr *> &inputs) const {
   try {
     Machine<Tests> machine = state->machine;
     Machine<Tests>::Value value = machine.evaluate(&tail);

@@ -48,12 +48,12 @@ struct Guess {
 };
 
 /// Runs statements one after another on the test inputs.
-class Trial {
+class TestRun {
 public:
-  explicit Trial(const Setting &setting);
-  ~Trial();
+  explicit TestRun(const Setting &setting);
+  ~TestRun();
 
-  /// After false, the trial is over.
+  /// After false, the run is over.
   bool run(const clang::Stmt &statement);
 
   bool hasReturned() const;

@@ -4,6 +4,7 @@
 #include "clang/AST/Expr.h"
 #include "clang/AST/TypeLoc.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 
 namespace clfold {
 
@@ -13,10 +14,19 @@ namespace {
 
 const Count &countIn(const Candidate &candidate) { return *candidate.claims.front().count; }
 
+/// Whether the type is a keyword such as `enum` together with the name after it.
+bool isWholeName([[maybe_unused]] TypeLoc type) {
+#if LLVM_VERSION_MAJOR >= 22
+  return false; // The innermost type has its keyword.
+#else
+  return !type.getAs<ElaboratedTypeLoc>().isNull();
+#endif
+}
+
 /// The tokens of the type's name, without qualifiers, which differ between devices harmlessly.
 TokenRange tokensOfBaseType(const ParsedUnit &unit, const DeclaratorDecl &declaration) {
   TypeLoc type = declaration.getTypeSourceInfo()->getTypeLoc();
-  while (type.getNextTypeLoc() && !type.getAs<ElaboratedTypeLoc>())
+  while (type.getNextTypeLoc() && !isWholeName(type))
     type = type.getNextTypeLoc();
   TokenStream &tokens = unit.tokens();
   if (type.getSourceRange().isInvalid())

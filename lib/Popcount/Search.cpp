@@ -169,7 +169,7 @@ private:
     if (!ahead.mayCount())
       return {};
 
-    Trial trial(setting);
+    TestRun trial(setting);
     std::vector<Finding> findings;
     Marks seen;
     for (size_t length = 1; length <= std::min(longestRun, list.size() - keepsLast); ++length) {
@@ -222,7 +222,8 @@ private:
     return true;
   }
 
-  std::optional<Finding> guessVariables(const Trial &trial, Candidate candidate, Statements rest) {
+  std::optional<Finding> guessVariables(const TestRun &trial, Candidate candidate,
+                                        Statements rest) {
     // A run ends with a statement that has a part in the count.
     if (llvm::none_of(candidate.written, [&](const VarDecl *variable) {
           const auto *last = dyn_cast<DeclStmt>(candidate.statements.back());
@@ -251,7 +252,7 @@ private:
   }
 
   /// The count may end inside the next statement: `out[i] = (x * 0x01010101) >> 24`.
-  std::optional<Finding> guessTail(const Trial &trial, Candidate candidate, Statements rest) {
+  std::optional<Finding> guessTail(const TestRun &trial, Candidate candidate, Statements rest) {
     const Expr *value = leadingValueOf(rest[0]);
     auto isWritten = [&](const VarDecl &variable) {
       return llvm::is_contained(candidate.written, &variable);
@@ -343,7 +344,7 @@ private:
       return false;
     auto attempt = [&] {
       Candidate candidate{{}, &expression};
-      std::optional<Guess> guess = Trial(setting).guess(expression, candidate.inputs);
+      std::optional<Guess> guess = TestRun(setting).guess(expression, candidate.inputs);
       if (!guess || !guess->claim.count)
         return false;
       candidate.claims = {guess->claim};

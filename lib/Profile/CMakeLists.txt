@@ -4,4 +4,4 @@ file(CONFIGURE OUTPUT BuiltIn.inc CONTENT "R\"json(@CLFOLD_PROFILES@)json\"\n" @
 
 clfold_library(Profile Profile.cpp ProfileFile.cpp Survey.cpp)
 target_include_directories(clfoldProfile PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(clfoldProfile PUBLIC clfoldWorkerClient PRIVATE clfoldClang)
+target_link_libraries(clfoldProfile PUBLIC clfoldWorkerClient PRIVATE clfoldClang clfoldLaunch)

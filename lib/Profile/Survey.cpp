@@ -1,9 +1,9 @@
 #include "clfold/Profile/Survey.h"
 
+#include "clfold/Launch/ScratchFolder.h"
+
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 
 #include <filesystem>
 #include <set>
@@ -116,16 +116,12 @@ std::optional<ErrorResponse> ask(const WorkerCommand &command, Seconds timeout, 
 
 void askEachDriver(WorkerCommand command, const std::vector<fs::path> &files, Seconds timeout,
                    bool examines, Survey &survey) {
-  llvm::SmallString<128> folder;
-  if (std::error_code error = llvm::sys::fs::createUniqueDirectory("clfold", folder))
-    throw LaunchError("cannot make a temporary folder: " + error.message());
+  ScratchFolder folder;
   std::error_code ignored;
-  auto cleanUp = llvm::make_scope_exit([&] { fs::remove_all(folder.c_str(), ignored); });
   // Every loader takes a folder, and only some take a file.
-  command.environment["OCL_ICD_VENDORS"] = folder.str();
+  command.environment["OCL_ICD_VENDORS"] = folder.path();
   for (const fs::path &file : files) {
-    fs::copy_file(file, fs::path(folder.c_str()) / "only.icd", fs::copy_options::overwrite_existing,
-                  ignored);
+    fs::copy_file(file, folder.path() / "only.icd", fs::copy_options::overwrite_existing, ignored);
     if (std::optional<ErrorResponse> error = ask(command, timeout, examines, survey)) {
       bool isEmpty = StringRef(error->message).contains("no OpenCL device");
       survey.problems.push_back(

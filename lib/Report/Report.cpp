@@ -54,13 +54,13 @@ private:
     for (const std::string &name : named)
       if (!std::ranges::count(signatures, name, &Signature::kernel))
         throw std::invalid_argument(
-            ("the program has no kernel '" + name).append("', only:").append(known));
+            llvm::join_items("", "the program has no kernel '", name, "', only:", known));
     for (const std::string &name : llvm::make_first_range(request.elementCounts))
       if (llvm::none_of(signatures, [&](const Signature &s) {
             return std::ranges::count(s.parameters, name, &Parameter::name);
           }))
         throw std::invalid_argument(
-            ("--arg names '" + name).append("', which is no parameter of:").append(known));
+            llvm::join_items("", "--arg names '", name, "', which is no parameter of:", known));
   }
 
   ArgumentSizes sizeArguments(const Signature &signature, KernelReport &report) const {

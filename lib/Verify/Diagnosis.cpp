@@ -46,7 +46,7 @@ Validator::Session::Opinion Validator::Session::simulate(const ProgramSource &pr
   if (effort == Effort::Glance)
     timeout = std::min(timeout, glanceTime);
   auto runWith = [&](std::vector<std::string> flags) -> Opinion {
-    std::optional<Target> target = openOclgrind(subject, std::move(flags));
+    std::optional<TargetDevice> target = openOclgrind(subject, std::move(flags));
     if (!target)
       return {"Oclgrind", "Oclgrind is not installed"};
     Run run = Runner(subject, *target, Runner::Guards::None).run(program, geometry, timeout);
@@ -201,7 +201,7 @@ Finding Validator::Session::explainDifference(const ProgramSource &program,
   }
 
   std::string obstacle = first.obstacle.empty() ? second.obstacle : first.obstacle;
-  if (std::optional<Target> other = openOtherDriver(subject)) {
+  if (std::optional<TargetDevice> other = openOtherDriver(subject)) {
     Runner runner(subject, *other, Runner::Guards::Around);
     Run before = runner.run(original, subject.launch.geometry, subject.timeout);
     Run after = runner.run(program, geometry, subject.timeout);

@@ -58,7 +58,7 @@ bool isCompared(const Subject &subject, size_t index) {
 
 } // namespace
 
-Runner::Runner(const Subject &subject, Target target, Guards guards)
+Runner::Runner(const Subject &subject, TargetDevice target, Guards guards)
     : subject(subject), device(std::move(target)), request(LaunchRequest{{}, subject.launch}),
       margins(subject.launch.arguments.size()) {
   if (guards == Guards::Around)

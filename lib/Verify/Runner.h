@@ -18,11 +18,11 @@ class Runner {
 public:
   enum class Guards { Around, None };
 
-  Runner(const Subject &subject, Target target, Guards guards);
+  Runner(const Subject &subject, TargetDevice target, Guards guards);
 
   Run run(const ProgramSource &program, const Geometry &geometry, Seconds timeout);
 
-  const Target &target() const { return device; }
+  const TargetDevice &target() const { return device; }
 
 private:
   struct Margins {
@@ -36,7 +36,7 @@ private:
   std::string findBreach(size_t index, const Bytes &data) const;
 
   const Subject &subject;
-  Target device;
+  TargetDevice device;
   Request request; ///< The guarded launch, kept so that its data are not copied for each run.
   std::vector<Margins> margins;
 };

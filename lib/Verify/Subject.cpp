@@ -124,7 +124,8 @@ void fitToDevice(FoldOptions &fold, const Profile &profile) {
     fold.deviceMacros.push_back({StringRef(definition).split('=').first.str(), definition});
 }
 
-Profile profileOf(const Target &target, const SourceInput &source, const BuildOptions &build) {
+Profile profileOf(const TargetDevice &target, const SourceInput &source,
+                  const BuildOptions &build) {
   constexpr Seconds patience(60);
   Profile profile{"", target.info};
   std::string text = decodeSource(source.text).value_or("");

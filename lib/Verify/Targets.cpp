@@ -7,7 +7,7 @@ std::string roomyGroupSize(const Subject &subject) {
   return std::to_string(std::max<uint64_t>(4096, subject.logicalSize().items()));
 }
 
-std::optional<Target> tryOpen(const Subject &subject, WorkerCommand command) {
+std::optional<TargetDevice> tryOpen(const Subject &subject, WorkerCommand command) {
   try {
     return openTarget(std::move(command), subject.interrupted);
   } catch (const LaunchError &) {
@@ -31,7 +31,7 @@ std::vector<WorkerCommand> poclCommands(const Subject &subject) {
 
 } // namespace
 
-Target openTarget(WorkerCommand command, const std::atomic<bool> *interrupted) {
+TargetDevice openTarget(WorkerCommand command, const std::atomic<bool> *interrupted) {
   Seconds timeout = command.startTimeout;
   auto client = std::make_shared<WorkerClient>(std::move(command), interrupted);
   Response response = client->ask(QueryRequest{}, timeout);
@@ -41,14 +41,14 @@ Target openTarget(WorkerCommand command, const std::atomic<bool> *interrupted) {
   return {client, found.devices.at(found.selected)};
 }
 
-std::optional<Target> openPocl(const Subject &subject) {
+std::optional<TargetDevice> openPocl(const Subject &subject) {
   for (const WorkerCommand &command : poclCommands(subject))
-    if (std::optional<Target> target = tryOpen(subject, command))
+    if (std::optional<TargetDevice> target = tryOpen(subject, command))
       return target;
   return std::nullopt;
 }
 
-std::optional<Target> openOclgrind(const Subject &subject, std::vector<std::string> flags) {
+std::optional<TargetDevice> openOclgrind(const Subject &subject, std::vector<std::string> flags) {
   std::string program = findOnPath("oclgrind");
   if (program.empty())
     return std::nullopt;
@@ -59,7 +59,7 @@ std::optional<Target> openOclgrind(const Subject &subject, std::vector<std::stri
   return tryOpen(subject, {std::move(flags)});
 }
 
-std::optional<Target> openOtherDriver(const Subject &subject) {
+std::optional<TargetDevice> openOtherDriver(const Subject &subject) {
   for (WorkerCommand command : poclCommands(subject)) {
     command.device.clear();
     Response response =

@@ -7,12 +7,13 @@
 namespace clfold {
 
 /// PoCL with room for the logical size, whatever the environment says.
-std::optional<Target> openPocl(const Subject &subject);
+std::optional<TargetDevice> openPocl(const Subject &subject);
 
-std::optional<Target> openOclgrind(const Subject &subject, std::vector<std::string> flags = {});
+std::optional<TargetDevice> openOclgrind(const Subject &subject,
+                                         std::vector<std::string> flags = {});
 
 /// A device whose driver is not that of the subject's device.
-std::optional<Target> openOtherDriver(const Subject &subject);
+std::optional<TargetDevice> openOtherDriver(const Subject &subject);
 
 bool isOclgrind(const DeviceInfo &device);
 bool haveSameDriver(const DeviceInfo &one, const DeviceInfo &other);

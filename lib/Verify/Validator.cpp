@@ -116,7 +116,7 @@ bool Validator::Session::tryReference(Runner &runner) {
 }
 
 void Validator::Session::findReference() {
-  auto tryOn = [&](std::optional<Target> target) {
+  auto tryOn = [&](std::optional<TargetDevice> target) {
     if (!target)
       return false;
     // Oclgrind knows the bounds itself.
@@ -128,16 +128,16 @@ void Validator::Session::findReference() {
   if (named.empty()) {
     if (tryReference(device))
       return;
-    std::optional<Target> pocl = needsOclgrind ? std::nullopt : openPocl(subject);
+    std::optional<TargetDevice> pocl = needsOclgrind ? std::nullopt : openPocl(subject);
     if (pocl && firstCrash && haveSameDriver(pocl->info, subject.device.info))
       pocl.reset();
     if (tryOn(pocl) || tryOn(openOclgrind(subject)))
       return;
   } else {
-    std::optional<Target> target = named == "oclgrind" ? openOclgrind(subject)
-                                   : named == "pocl"
-                                       ? openPocl(subject)
-                                       : openTarget({{findWorker()}, named}, subject.interrupted);
+    std::optional<TargetDevice> target =
+        named == "oclgrind" ? openOclgrind(subject)
+        : named == "pocl"   ? openPocl(subject)
+                            : openTarget({{findWorker()}, named}, subject.interrupted);
     if (!target)
       throw LaunchError("the reference device '" + subject.referenceDevice + "' is not installed");
     if (tryOn(target))

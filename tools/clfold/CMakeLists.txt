@@ -11,6 +11,8 @@ add_executable(clfold
   Products.cpp
   ReportCommand.cpp
   RunCommand.cpp
+  Settings.cpp
+  SettingsFile.cpp
   TuneCommand.cpp
   VerifyCommand.cpp)
 target_compile_definitions(clfold PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")

@@ -10,10 +10,20 @@ const char *const deviceHelp =
                                    built-in profile; see 'clfold devices --profiles'
 )";
 
+void addProfileOption(Options &options, std::string &profile) {
+  options.addValue("--profile", [&](const OptionValue &value) { profile = value.nonEmpty(); });
+  options.suggest("--profile", [] {
+    std::vector<std::string> names;
+    for (const Profile &known : builtInProfiles())
+      names.push_back(known.id);
+    return names;
+  });
+}
+
 void DeviceOptions::addTo(Options &options) {
   options.addValue("--device", [&](const OptionValue &value) { device = value.nonEmpty(); });
   options.addValue("--worker", [&](const OptionValue &value) { worker = value.nonEmpty(); });
-  options.addValue("--profile", [&](const OptionValue &value) { profile = value.nonEmpty(); });
+  addProfileOption(options, profile);
 }
 
 std::optional<ChosenDevice> DeviceOptions::applyTo(FoldOptions &fold,
@@ -24,7 +34,7 @@ std::optional<ChosenDevice> DeviceOptions::applyTo(FoldOptions &fold,
     throw UsageError("--worker names a live device and --profile a saved one; pass one of them");
   ChosenDevice chosen;
   if (profile.empty()) {
-    Target target = openTarget(workerCommand(worker, device));
+    TargetDevice target = openTarget(workerCommand(worker, device));
     chosen = {profileOf(target, source, fold.build), target.client};
   } else {
     chosen.profile = loadProfile(profile, device);

@@ -10,6 +10,8 @@ namespace clfold {
 /// The part of `--help` that lists these options.
 extern const char *const deviceHelp;
 
+void addProfileOption(Options &options, std::string &profile);
+
 struct ChosenDevice {
   Profile profile;
   std::shared_ptr<WorkerClient> client; ///< Null unless it is live.

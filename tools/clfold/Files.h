@@ -1,7 +1,8 @@
 // Reading the input and replacing the output. "-" names a standard stream.
 #pragma once
 
-#include "clfold/Frontend/ParsedUnit.h"
+#include "clfold/Frontend/Diagnostic.h"
+#include "clfold/Frontend/SourceInput.h"
 
 namespace clfold {
 

@@ -2,6 +2,7 @@
 #include "DeviceOptions.h"
 #include "Files.h"
 #include "FoldOptions.h"
+#include "LaunchOptions.h"
 #include "Products.h"
 #include "clfold/Report/Report.h"
 
@@ -55,7 +56,7 @@ The shape of the output:
                                    (default: up to 16 trips)
 
 Hand-written bit counts become popcount wherever that is proved to give the same result:
-  --no-popcount                    leave them as they are
+  --no-popcount, --popcount        leave them as they are, or do not
   --popcount-form builtin|masks    the device's instruction (default), or portable arithmetic
   --remarks                        say at each rewritten line what was proved
 
@@ -65,7 +66,13 @@ Build options, as for clBuildProgram; build the output with the same ones:
 )";
 
 const char *const helpRest = R"(
+Defaults come from the nearest file named .clfold in or above the input's folder:
+  --config FILE, --no-config       take them from this file, or from none
+  --dump-config                    print that file's path and the options taken from it
+
 Other:
+  --line-directives                add #line, so that a driver's errors point at the original
+  --no-line-directives             do not (the default)
   --assume-filename PATH           the name of standard input, for messages and includes
   --diagnostics-format text|sarif  how messages go to standard error
   --trace-passes                   print each kernel after each pass to standard error
@@ -79,6 +86,7 @@ struct FoldCommand {
   FoldOptions options;
   DeviceOptions device;
   Products products;
+  Settings settings;
   std::vector<std::string> buildWords;
   std::string assumedName;
 
@@ -110,7 +118,7 @@ struct FoldCommand {
         return ExitStatus::Refused;
     } while (folds.size() < products.limits.size());
 
-    filesLookedFor.insert({input, device.profile});
+    filesLookedFor.insert({input, device.profile, settings.path});
     std::vector<std::string> inputs;
     llvm::copy_if(filesLookedFor, std::back_inserter(inputs), [](const std::string &path) {
       std::error_code ignored;
@@ -133,25 +141,30 @@ struct FoldCommand {
 ExitStatus runFold(std::span<const std::string> arguments) {
   FoldCommand command;
   bool showsVersion = false;
+  bool showsSettings = false;
   bool writesSarif = false;
   Options options;
+  command.settings.addTo(options);
   command.device.addTo(options);
   command.products.addTo(options);
   addFoldOptions(options, command.options);
   options.addBuildOptions(command.options.build, &command.buildWords);
   options.addValue("--assume-filename",
                    [&](const OptionValue &value) { command.assumedName = value.nonEmpty(); });
-  options.addValue("--diagnostics-format", [&](const OptionValue &value) {
-    if (value.text != "text" && value.text != "sarif")
-      value.reject("'text' or 'sarif'");
-    writesSarif = value.text == "sarif";
-  });
+  options.addChoice("--diagnostics-format", {"text", "sarif"},
+                    [&](const std::string &name) { writesSarif = name == "sarif"; });
+  options.addFlag("--dump-config", [&] { showsSettings = true; });
   options.addFlag("--version", [&] { showsVersion = true; });
   std::optional<std::vector<std::string>> words = options.parse(arguments);
   if (!words || showsVersion) {
     replaceOutput("-",
                   words ? "clfold " CLFOLD_VERSION "\n"
                         : std::string(helpStart) + deviceHelp + helpEnd + productHelp + helpRest);
+    return ExitStatus::Done;
+  }
+  if (showsSettings) {
+    const Settings &used = command.settings;
+    replaceOutput("-", used.path.empty() ? "" : used.path + "\n" + shellLine(used.words) + "\n");
     return ExitStatus::Done;
   }
   std::string input = words->empty() && !command.assumedName.empty() ? "-" : onlyInput(*words);

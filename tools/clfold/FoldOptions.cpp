@@ -22,10 +22,8 @@ void addShape(Options &options, FoldOptions &fold) {
   options.addValue("--physical-size", [&](const OptionValue &value) {
     fold.physicalSize = value.groupSize(value.text);
   });
-  options.addValue("--layout", [&](const OptionValue &value) {
-    if (value.text != "strided" && value.text != "blocked")
-      value.reject("'strided' or 'blocked'");
-    fold.layout = value.text == "strided" ? Layout::Strided : Layout::Blocked;
+  options.addChoice("--layout", {"strided", "blocked"}, [&](const std::string &name) {
+    fold.layout = name == "strided" ? Layout::Strided : Layout::Blocked;
   });
   options.addValue("--unroll", [&](const OptionValue &value) {
     fold.unroll = value.text == "0" ? 1 : value.count();
@@ -49,11 +47,15 @@ void addFoldOptions(Options &options, FoldOptions &fold) {
   addLimits(options, fold.limits);
   addShape(options, fold);
   options.addFlag("--no-popcount", [&] { fold.popcount = PopcountForm::AsWritten; });
-  options.addValue("--popcount-form", [&](const OptionValue &value) {
-    if (value.text != "builtin" && value.text != "masks")
-      value.reject("'builtin' or 'masks'");
-    fold.popcount = value.text == "builtin" ? PopcountForm::Builtin : PopcountForm::Masks;
+  options.addFlag("--popcount", [&] {
+    if (fold.popcount == PopcountForm::AsWritten)
+      fold.popcount = PopcountForm::Builtin;
   });
+  options.addChoice("--popcount-form", {"builtin", "masks"}, [&](const std::string &name) {
+    fold.popcount = name == "builtin" ? PopcountForm::Builtin : PopcountForm::Masks;
+  });
+  options.addFlag("--no-line-directives", [&] { fold.addsLineDirectives = false; });
+  options.addFlag("--line-directives", [&] { fold.addsLineDirectives = true; });
   options.addFlag("--remarks", [&] { fold.remarks = true; });
   options.addFlag("--trace-passes", [&] { fold.tracesPasses = true; });
 }

@@ -1,5 +1,6 @@
 #include "LaunchOptions.h"
 
+#include "DeviceOptions.h"
 #include "Files.h"
 #include "FoldOptions.h"
 #include "clfold/Frontend/Encoding.h"
@@ -289,6 +290,7 @@ WorkerCommand readWorker(const LaunchOptions &options) {
 } // namespace
 
 void LaunchOptions::addTo(Options &options) {
+  settings.addTo(options);
   addFoldOptions(options, fold);
   options.addBuildOptions(fold.build, &buildWords);
   options.addValue("--global-size",
@@ -306,7 +308,7 @@ void LaunchOptions::addTo(Options &options) {
   options.addValue("--launch", [&](const OptionValue &value) { launchFile = value.nonEmpty(); });
   options.addValue("--device", [&](const OptionValue &value) { device = value.nonEmpty(); });
   options.addValue("--worker", [&](const OptionValue &value) { worker = value.nonEmpty(); });
-  options.addValue("--profile", [&](const OptionValue &value) { profile = value.nonEmpty(); });
+  addProfileOption(options, profile);
   options.addValue("--reference",
                    [&](const OptionValue &value) { referenceDevice = value.nonEmpty(); });
   options.addValue("--timeout", [&](const OptionValue &value) {

@@ -1,7 +1,7 @@
 // The options that say what to launch and where, which `verify` and `tune` share.
 #pragma once
 
-#include "Options.h"
+#include "Settings.h"
 #include "clfold/Verify/Subject.h"
 
 namespace clfold {
@@ -11,6 +11,7 @@ extern const char *const launchHelp;
 
 struct LaunchOptions {
   FoldOptions fold; ///< As the user gave them.
+  Settings settings;
   std::vector<std::string> buildWords;
   std::optional<Extents> globalSize;
   std::optional<Extents> globalOffset;

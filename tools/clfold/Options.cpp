@@ -1,7 +1,7 @@
 #include "Options.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace clfold {
 
@@ -31,6 +31,11 @@ Size OptionValue::groupSize(std::string_view part) const {
   return *size;
 }
 
+const OptionValue *CommandLine::find(std::string_view name) const {
+  auto found = std::ranges::find(options.rbegin(), options.rend(), name, &OptionValue::name);
+  return found == options.rend() ? nullptr : &*found;
+}
+
 void Options::addFlag(std::string name, std::function<void()> set) {
   flags[std::move(name)] = std::move(set);
 }
@@ -39,59 +44,113 @@ void Options::addValue(std::string name, std::function<void(const OptionValue &)
   values[std::move(name)] = std::move(set);
 }
 
+void Options::addChoice(std::string name, std::vector<std::string> choices,
+                        std::function<void(const std::string &)> set) {
+  suggest(name, [choices] { return choices; });
+  addValue(std::move(name),
+           [choices = std::move(choices), set = std::move(set)](const OptionValue &value) {
+             if (!llvm::is_contained(choices, value.text))
+               value.reject("'" + llvm::join(choices, "' or '") + "'");
+             set(value.text);
+           });
+}
+
+void Options::suggest(std::string name, std::function<std::vector<std::string>()> list) {
+  suggestions[std::move(name)] = std::move(list);
+}
+
 void Options::addBuildOptions(BuildOptions &options, std::vector<std::string> *words) {
   build = &options;
   buildWords = words;
 }
 
-/// Returns how many words the option at the front of `arguments` has.
-size_t Options::readOption(std::span<const std::string> arguments) const {
+std::vector<std::string> Options::names() const {
+  std::vector<std::string> all{"--help"};
+  llvm::append_range(all, llvm::make_first_range(flags));
+  llvm::append_range(all, llvm::make_first_range(values));
+  return all;
+}
+
+/// Returns the option at the front of `arguments`, and how many words it has.
+std::pair<OptionValue, size_t> Options::readOption(std::span<const std::string> arguments) const {
   StringRef word = arguments.front();
-  if (auto flag = flags.find(arguments.front()); flag != flags.end()) {
-    flag->second();
-    return 1;
-  }
+  if (flags.contains(arguments.front()))
+    return {{word.str()}, 1};
   auto [name, attached] = word.starts_with("--") ? word.split('=') : std::pair(word, StringRef());
-  if (auto reader = values.find(std::string_view(name)); reader != values.end()) {
+  if (values.contains(std::string_view(name))) {
     bool separate = name == word;
     if (separate && arguments.size() < 2)
       throw UsageError(name.str() + " needs a value");
-    reader->second({name.str(), separate ? arguments[1] : attached.str()});
-    return separate ? 2 : 1;
+    return {{name.str(), separate ? arguments[1] : attached.str()}, separate ? 2U : 1U};
   }
-  if (size_t count = build ? build->take(arguments) : 0) {
-    if (buildWords)
-      llvm::append_range(*buildWords, arguments.first(count));
-    return count;
-  }
+  if (size_t count = build ? BuildOptions().take(arguments) : 0)
+    return {{word.str()}, count};
   std::string hint;
-  for (const std::string &known : llvm::concat<const std::string>(llvm::make_first_range(flags),
-                                                                  llvm::make_first_range(values)))
+  for (const std::string &known : names())
     if (name.size() > 4 && name.edit_distance(known) <= 2)
       hint = "; did you mean " + known + "?";
   throw UsageError("unknown option '" + word.str() + "'" + hint);
 }
 
+void Options::apply(std::span<const std::string> words) const {
+  OptionValue option = readOption(words).first;
+  if (auto flag = flags.find(option.name); flag != flags.end())
+    return flag->second();
+  if (auto reader = values.find(option.name); reader != values.end())
+    return reader->second(option);
+  build->take(words);
+  if (buildWords)
+    llvm::append_range(*buildWords, words);
+}
+
+Completions Options::complete(std::span<const std::string> typed) const {
+  Completions found;
+  bool isValue = false;
+  for (const std::string &word : typed.first(typed.size() - 1)) {
+    if (!isValue && (word == "--" || (endsAtFirstWord && !word.starts_with('-'))))
+      return found;
+    isValue = !isValue && values.contains(word);
+  }
+  if (isValue) {
+    if (auto list = suggestions.find(typed[typed.size() - 2]); list != suggestions.end())
+      found.words = list->second();
+  } else if (typed.back().starts_with('-')) {
+    found.words = names();
+  }
+  return found;
+}
+
 std::optional<std::vector<std::string>>
 Options::parse(std::span<const std::string> arguments) const {
-  std::vector<std::string> others;
+  if (arguments.size() > 1 && arguments.front() == "--complete")
+    throw complete(arguments.subspan(1));
+  CommandLine given;
+  std::vector<std::span<const std::string>> optionWords;
   bool optionsEnded = false;
   bool wantsHelp = false;
   while (!arguments.empty()) {
     const std::string &word = arguments.front();
     size_t count = 1;
-    if (optionsEnded || word.size() < 2 || word[0] != '-')
-      others.push_back(word);
-    else if (word == "--")
+    if (optionsEnded || word.size() < 2 || word[0] != '-') {
+      given.others.push_back(word);
+    } else if (word == "--") {
       optionsEnded = true;
-    else if (word == "-h" || word == "--help")
+    } else if (word == "-h" || word == "--help") {
       wantsHelp = true;
-    else
-      count = readOption(arguments);
-    optionsEnded |= endsAtFirstWord && !others.empty();
+    } else {
+      std::tie(given.options.emplace_back(), count) = readOption(arguments);
+      optionWords.push_back(arguments.first(count));
+    }
+    optionsEnded |= endsAtFirstWord && !given.others.empty();
     arguments = arguments.subspan(count);
   }
-  return wantsHelp ? std::nullopt : std::optional(std::move(others));
+  if (wantsHelp)
+    return std::nullopt;
+  if (prepare && !given.find("--version"))
+    prepare(given);
+  for (std::span<const std::string> words : optionWords)
+    apply(words);
+  return std::move(given.others);
 }
 
 std::string onlyInput(const std::vector<std::string> &words) {

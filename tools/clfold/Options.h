@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clfold/Frontend/BuildOptions.h"
+#include "clfold/Frontend/Diagnostic.h"
 #include "clfold/Launch/Size.h"
 
 #include <functional>
@@ -15,6 +16,18 @@ enum class ExitStatus { Done = 0, Refused = 1, WrongUsage = 2 };
 /// The command line is wrong. The message is for the user.
 using UsageError = std::invalid_argument;
 
+/// A mistake among options that stand in a file.
+struct LocatedUsageError : UsageError {
+  explicit LocatedUsageError(Diagnostic reason)
+      : UsageError(reason.message), reason(std::move(reason)) {}
+  Diagnostic reason;
+};
+
+/// Ends a subcommand whose first word is --complete. These could stand for its last word.
+struct Completions : std::exception {
+  std::vector<std::string> words;
+};
+
 /// An option as the user gave it. Its readers throw a UsageError.
 struct OptionValue {
   std::string name;
@@ -27,25 +40,51 @@ struct OptionValue {
   Size groupSize(std::string_view part) const;
 };
 
+/// Words that have been told apart, but have had no effect yet.
+struct CommandLine {
+  std::vector<OptionValue> options;
+  std::vector<std::string> others;
+
+  /// The last option with this name, or null.
+  const OptionValue *find(std::string_view name) const;
+};
+
 class Options {
 public:
   void addFlag(std::string name, std::function<void()> set);
   /// The value follows as the next word or, for a long option, after '='.
   void addValue(std::string name, std::function<void(const OptionValue &)> set);
+  /// An option with one of a few values.
+  void addChoice(std::string name, std::vector<std::string> choices,
+                 std::function<void(const std::string &)> set);
+  /// Values for a shell to offer.
+  void suggest(std::string name, std::function<std::vector<std::string>()> list);
   /// Accepts the options of clBuildProgram. `words` gets them as they were given.
   void addBuildOptions(BuildOptions &build, std::vector<std::string> *words = nullptr);
 
   /// The first word that is no option starts another command, whose options are its own.
   void endAtFirstWord() { endsAtFirstWord = true; }
 
+  /// `prepare` sees the command line first, and can `apply` defaults.
+  void beforeApplying(std::function<void(const CommandLine &)> prepare) {
+    this->prepare = std::move(prepare);
+  }
+
+  /// Gives one option its effect.
+  void apply(std::span<const std::string> words) const;
+
   /// Returns the words that are no options, or nothing if the user asked for help.
   std::optional<std::vector<std::string>> parse(std::span<const std::string> arguments) const;
 
 private:
-  size_t readOption(std::span<const std::string> arguments) const;
+  std::pair<OptionValue, size_t> readOption(std::span<const std::string> arguments) const;
+  std::vector<std::string> names() const;
+  Completions complete(std::span<const std::string> typed) const;
 
   std::map<std::string, std::function<void()>, std::less<>> flags;
   std::map<std::string, std::function<void(const OptionValue &)>, std::less<>> values;
+  std::map<std::string, std::function<std::vector<std::string>()>, std::less<>> suggestions;
+  std::function<void(const CommandLine &)> prepare;
   bool endsAtFirstWord = false;
   BuildOptions *build = nullptr;
   std::vector<std::string> *buildWords = nullptr;

@@ -1,11 +1,12 @@
 #include "Products.h"
 
+#include "clfold/Launch/ScratchFolder.h"
+
 #include "Files.h"
 #include "clfold/Frontend/Encoding.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
 
 #include <filesystem>
@@ -53,17 +54,14 @@ std::string optionsForHost(const BuildOptions &build, std::span<const std::strin
 }
 
 void printDifference(const std::string &name, const std::string &before, const std::string &after) {
-  llvm::SmallString<128> old;
-  llvm::SmallString<128> now;
   llvm::ErrorOr<std::string> diff = llvm::sys::findProgramByName("diff");
-  if (!diff || llvm::sys::fs::createTemporaryFile("clfold", "cl", old))
-    throw std::runtime_error("--diff needs the program 'diff' and a folder for temporary files");
-  llvm::FileRemover removeOld(old);
-  if (std::error_code error = llvm::sys::fs::createTemporaryFile("clfold", "cl", now))
-    throw std::system_error(error, "cannot make a temporary file");
-  llvm::FileRemover removeNow(now);
-  replaceOutput(old.c_str(), before);
-  replaceOutput(now.c_str(), after);
+  if (!diff)
+    throw std::runtime_error("--diff needs the program 'diff'");
+  ScratchFolder folder;
+  std::string old = folder.path() / "old";
+  std::string now = folder.path() / "new";
+  replaceOutput(old, before);
+  replaceOutput(now, after);
   std::string label = "--label=" + name;
   if (llvm::sys::ExecuteAndWait(*diff, {"diff", "-au", label, label, "--", old, now}) != 1)
     throw std::runtime_error("'diff' failed");

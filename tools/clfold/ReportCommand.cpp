@@ -2,6 +2,7 @@
 #include "DeviceOptions.h"
 #include "Files.h"
 #include "FoldOptions.h"
+#include "Settings.h"
 #include "clfold/Device/WorkerClient.h"
 #include "clfold/Report/Report.h"
 
@@ -94,6 +95,8 @@ ExitStatus runReport(std::span<const std::string> arguments) {
   std::string output = "-";
   bool asJson = false;
   Options options;
+  Settings settings;
+  settings.addTo(options);
   addFoldOptions(options, request.fold);
   device.addTo(options);
   options.addBuildOptions(request.fold.build, &buildWords);

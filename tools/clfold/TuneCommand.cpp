@@ -1,6 +1,7 @@
 #include "Commands.h"
 #include "Files.h"
 #include "LaunchOptions.h"
+#include "SettingsFile.h"
 #include "clfold/Device/WorkerClient.h"
 #include "clfold/Tune/DeviceBench.h"
 #include "clfold/Tune/Results.h"
@@ -184,11 +185,15 @@ Words foldFlags(const Subject &subject, const Variant &variant, const FoldResult
 }
 
 std::string rebuildCommand(const Subject &subject, const std::string &input, const Variant &variant,
-                           const FoldResult &result, const std::string &output) {
+                           const FoldResult &result, const TuneOptions &options) {
   Words words{"clfold", input != "-" && input.starts_with('-') ? "./" + input : input};
   llvm::append_range(words, foldFlags(subject, variant, result));
-  if (output != "-")
-    words.insert(words.end(), {"-o", output});
+  if (options.launch.fold.addsLineDirectives)
+    words.emplace_back("--line-directives");
+  if (!findSettingsFile(input).empty())
+    words.emplace_back("--no-config");
+  if (options.output != "-")
+    words.insert(words.end(), {"-o", options.output});
   return shellLine(words);
 }
 
@@ -338,7 +343,7 @@ ExitStatus runTune(std::span<const std::string> arguments) {
   describeWinner(tuning, bench, subject);
   std::string input = words->empty() ? subject.source.name : words->front();
   std::cerr << "Rebuild it without a device:\n    "
-            << rebuildCommand(subject, input, winner.variant, result, options.output) << "\n";
+            << rebuildCommand(subject, input, winner.variant, result, options) << "\n";
   replaceOutput(options.output, *result.output);
   if (!options.results.empty())
     replaceOutput(options.results, formatT4(tuning));

@@ -1,7 +1,9 @@
 // From source text to folded source text. Files and exit codes belong to the caller.
 #pragma once
 
-#include "clfold/Frontend/ParsedUnit.h"
+#include "clfold/Frontend/BuildOptions.h"
+#include "clfold/Frontend/Diagnostic.h"
+#include "clfold/Frontend/SourceInput.h"
 #include "clfold/Launch/PhysicalSize.h"
 #include "clfold/Popcount/PopcountForm.h"
 
@@ -25,6 +27,7 @@ struct FoldOptions {
   std::optional<bool> jam;
   PopcountForm popcount = PopcountForm::Builtin;
   bool pastesHeaders = false; ///< The output then includes no file that this parse read.
+  bool addsLineDirectives = false;
   bool remarks = false;
   bool tracesPasses = false;
 };
@@ -53,7 +56,8 @@ struct FoldResult {
   std::string trace; ///< Each kernel after each pass, if that was asked for.
 };
 
-/// `input.text` holds the bytes of the file, in any encoding that `decodeSource` takes.
+/// `input.text` holds the bytes of the file: an encoding that extends ASCII, or UTF-16 with a byte
+/// order mark.
 FoldResult fold(const SourceInput &input, const FoldOptions &options);
 
 } // namespace clfold

@@ -17,4 +17,7 @@ std::string_view lineEndingOf(std::string_view text);
 /// Writes `ending` for each bare "\n".
 std::string withLineEnding(std::string_view text, std::string_view ending);
 
+/// A literal of C in which the bytes stay bytes: no trigraph, line splice or longer escape forms.
+std::string stringLiteral(std::string_view text);
+
 } // namespace clfold

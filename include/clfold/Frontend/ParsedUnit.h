@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clfold/Frontend/BuildOptions.h"
+#include "clfold/Frontend/SourceInput.h"
 #include "clfold/Frontend/TokenStream.h"
 
 #include <functional>
@@ -15,16 +16,9 @@ class Stmt;
 
 namespace clfold {
 
-struct SourceInput {
-  std::string name; ///< For messages, and to find the headers beside it.
-  std::string text; ///< Already decoded.
-  /// If set, gets every path at which a header was looked for, whether it was there or not.
-  std::set<std::string> *filesLookedFor = nullptr;
-};
-
 class ParsedUnit {
 public:
-  /// Parses for the plainest device that accepts the program. Throws a Refusal if none does.
+  /// Parses decoded text for the plainest device that accepts it. Throws a Refusal if none does.
   static std::unique_ptr<ParsedUnit> parse(const SourceInput &input, const BuildOptions &options);
 
   /// Parses `text` in place of the main file, for the same device and without -include files.

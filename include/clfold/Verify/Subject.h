@@ -16,13 +16,13 @@ namespace clfold {
 class WorkerClient;
 
 /// A device, and the worker that drives it.
-struct Target {
+struct TargetDevice {
   std::shared_ptr<WorkerClient> client;
   DeviceInfo info;
 };
 
 /// Starts a worker and asks for its device. Throws LaunchError.
-Target openTarget(WorkerCommand command, const std::atomic<bool> *interrupted = nullptr);
+TargetDevice openTarget(WorkerCommand command, const std::atomic<bool> *interrupted = nullptr);
 
 struct Subject {
   SourceInput source; ///< Decoded.
@@ -35,7 +35,7 @@ struct Subject {
   std::string prelude;       ///< Directives for the options that no driver would take.
   Signature signature;
   KernelLaunch launch; ///< Logical, and without guard bytes.
-  Target device;
+  TargetDevice device;
   std::chrono::milliseconds timeout{};            ///< For one build or launch.
   const std::atomic<bool> *interrupted = nullptr; ///< As for a WorkerClient.
 
@@ -56,7 +56,7 @@ void fitToDevice(FoldOptions &fold, const Profile &profile);
 
 /// Asks the driver for its vendor's macros only if `source` might use one, since that costs a
 /// build.
-Profile profileOf(const Target &target, const SourceInput &source, const BuildOptions &build);
+Profile profileOf(const TargetDevice &target, const SourceInput &source, const BuildOptions &build);
 
 /// Folds for the profile, and makes the subject's driver take the branches that it would take.
 void standInFor(Subject &subject, const Profile &profile);

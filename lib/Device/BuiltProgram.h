@@ -14,10 +14,10 @@ struct OpenDevice {
   Owned<cl_command_queue> queue; ///< In order, with profiling.
 };
 
-class Program {
+class BuiltProgram {
 public:
   /// Throws an error that holds the build log if the source does not build.
-  Program(const OpenDevice &device, ProgramSource source);
+  BuiltProgram(const OpenDevice &device, ProgramSource source);
 
   const ProgramSource &source() const { return builtFrom; }
   std::string log() const;

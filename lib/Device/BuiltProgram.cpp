@@ -1,4 +1,4 @@
-#include "Program.h"
+#include "BuiltProgram.h"
 
 #include "Query.h"
 
@@ -6,7 +6,7 @@
 
 namespace clfold {
 
-Program::Program(const OpenDevice &device, ProgramSource source)
+BuiltProgram::BuiltProgram(const OpenDevice &device, ProgramSource source)
     : device(device.id), builtFrom(std::move(source)) {
   const char *text = builtFrom.text.c_str();
   size_t length = builtFrom.text.size();
@@ -22,18 +22,18 @@ Program::Program(const OpenDevice &device, ProgramSource source)
   }
 }
 
-std::string Program::log() const {
+std::string BuiltProgram::log() const {
   std::string text =
       queryString(clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG);
   text.erase(text.find_last_not_of(" \n") + 1);
   return text;
 }
 
-std::vector<std::string> Program::kernelNames() const {
+std::vector<std::string> BuiltProgram::kernelNames() const {
   return splitNames(queryString(clGetProgramInfo, program.get(), CL_PROGRAM_KERNEL_NAMES), ';');
 }
 
-Owned<cl_kernel> Program::createKernel(const std::string &name) const {
+Owned<cl_kernel> BuiltProgram::createKernel(const std::string &name) const {
   cl_int status = CL_SUCCESS;
   Owned<cl_kernel> kernel(clCreateKernel(program.get(), name.c_str(), &status));
   if (status == CL_SUCCESS)

@@ -1,0 +1,21 @@
+// Gives a subcommand the options of its input's `.clfold` file, in front of its own.
+#pragma once
+
+#include "Options.h"
+
+namespace clfold {
+
+class Settings {
+public:
+  /// Adds --config and --no-config. `options` must take those of `addFoldOptions`, the build
+  /// options and --profile.
+  void addTo(Options &options);
+
+  std::string path;               ///< Empty if no file was read.
+  std::vector<std::string> words; ///< What was taken from it.
+
+private:
+  void apply(const Options &options, const CommandLine &given);
+};
+
+} // namespace clfold

@@ -1,0 +1,264 @@
+#include "SettingsFile.h"
+
+#include "Files.h"
+#include "Options.h"
+#include "clfold/Frontend/Encoding.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/YAMLParser.h"
+
+#include <filesystem>
+#include <fnmatch.h>
+
+namespace clfold {
+namespace {
+
+namespace fs = std::filesystem;
+namespace yaml = llvm::yaml;
+using llvm::StringRef;
+using Words = std::vector<std::string>;
+
+constexpr StringRef formatVersion = "1";
+
+/// Keys whose value is that of the option with the same name.
+constexpr StringRef valueKeys[] = {"layout",
+                                   "local-size",
+                                   "max-local-memory",
+                                   "max-work-group-size",
+                                   "max-work-item-sizes",
+                                   "physical-size",
+                                   "popcount-form",
+                                   "unroll"};
+/// Keys that stand for --KEY and --no-KEY.
+constexpr StringRef switchKeys[] = {"jam", "line-directives", "popcount"};
+constexpr StringRef otherKeys[] = {"build-options", "files",   "kernel-sizes",
+                                   "kernels",       "profile", "version"};
+
+fs::path absolutePath(const fs::path &path) { return fs::absolute(path).lexically_normal(); }
+
+class SettingsReader {
+public:
+  SettingsReader(const std::string &path, const std::string &source)
+      : path(path), folder(absolutePath(path).parent_path()),
+        source(absolutePath(source).lexically_relative(folder)) {}
+
+  std::vector<StoredOption> read() {
+    std::optional<std::string> text = decodeSource(readInput(path));
+    if (!text)
+      throw LocatedUsageError({Diagnostic::Severity::Error, "this is not text", path});
+    sources.setDiagHandler(
+        [](const llvm::SMDiagnostic &error, void *self) {
+          auto &reader = *static_cast<SettingsReader *>(self);
+          if (!reader.syntaxError)
+            reader.syntaxError = reader.diagnose(error);
+        },
+        this);
+    yaml::Stream stream(*text, sources);
+    std::vector<StoredOption> settings;
+    yaml::document_iterator document = stream.begin();
+    if (!llvm::isa_and_present<yaml::NullNode>(document->getRoot()))
+      readSection(document->getRoot(), settings, true);
+    if (!stream.failed() && ++document != stream.end())
+      fail(document->getRoot(), "only one YAML document is allowed; use 'files' for exceptions");
+    if (syntaxError)
+      throw LocatedUsageError(*syntaxError);
+    if (!hasVersion && (!settings.empty() || !exceptions.empty()))
+      throw LocatedUsageError({Diagnostic::Severity::Error,
+                               "the format is not stated; add the line 'version: 1'", path});
+    llvm::append_range(settings, exceptions);
+    return settings;
+  }
+
+private:
+  Diagnostic diagnose(const llvm::SMDiagnostic &error) const {
+    return {Diagnostic::Severity::Error,
+            error.getMessage().str(),
+            path,
+            static_cast<unsigned>(std::max(error.getLineNo(), 0)),
+            static_cast<unsigned>(error.getColumnNo() + 1),
+            error.getLineContents().str()};
+  }
+
+  Diagnostic diagnose(const yaml::Node &node, const std::string &message) const {
+    return diagnose(
+        sources.GetMessage(node.getSourceRange().Start, llvm::SourceMgr::DK_Error, message));
+  }
+
+  /// The parser gives null for a node only after a syntax error.
+  [[noreturn]] void fail(const yaml::Node *node, const std::string &message) const {
+    throw LocatedUsageError(syntaxError ? *syntaxError : diagnose(*node, message));
+  }
+
+  std::string scalar(yaml::Node *node) const {
+    llvm::SmallString<64> storage;
+    if (auto *plain = llvm::dyn_cast_if_present<yaml::ScalarNode>(node))
+      return plain->getValue(storage).str();
+    if (auto *block = llvm::dyn_cast_if_present<yaml::BlockScalarNode>(node))
+      return block->getValue().trim().str();
+    fail(node, "a single value is expected here");
+  }
+
+  Words list(yaml::Node *node) const {
+    auto *sequence = llvm::dyn_cast_if_present<yaml::SequenceNode>(node);
+    if (!sequence)
+      return {scalar(node)};
+    Words words;
+    for (yaml::Node &element : *sequence)
+      words.push_back(scalar(&element));
+    return words;
+  }
+
+  /// Both `16, 16` and `[16, 16]` give "16,16".
+  std::string joined(yaml::Node *node) const {
+    llvm::SmallVector<StringRef> parts;
+    std::string text = llvm::join(list(node), ",");
+    StringRef(text).split(parts, ',');
+    return llvm::join(llvm::map_range(parts, [](StringRef part) { return part.trim(); }), ",");
+  }
+
+  void forEachEntry(yaml::Node *node,
+                    llvm::function_ref<void(const std::string &, yaml::KeyValueNode &)> visit) {
+    auto *mapping = llvm::dyn_cast_if_present<yaml::MappingNode>(node);
+    if (!mapping)
+      fail(node, "lines of the form 'key: value' are expected here");
+    std::set<std::string> seen;
+    for (yaml::KeyValueNode &entry : *mapping) {
+      std::string key = scalar(entry.getKey());
+      if (!seen.insert(key).second)
+        fail(entry.getKey(), "'" + key + "' is given twice");
+      if (llvm::isa_and_present<yaml::NullNode>(entry.getValue()))
+        fail(entry.getKey(), "'" + key + "' has no value");
+      visit(key, entry);
+    }
+  }
+
+  void readSection(yaml::Node *section, std::vector<StoredOption> &settings, bool isTop) {
+    forEachEntry(section, [&](const std::string &key, yaml::KeyValueNode &entry) {
+      if (!isTop && (key == "version" || key == "files"))
+        fail(entry.getKey(), "'" + key + "' belongs at the top level");
+      if (key == "version")
+        readVersion(entry.getValue());
+      else if (key == "files")
+        readExceptions(entry.getValue());
+      else
+        for (Words &words : optionsFor(key, entry))
+          settings.push_back({std::move(words), diagnose(*entry.getKey(), "")});
+    });
+  }
+
+  void readVersion(yaml::Node *value) {
+    hasVersion = true;
+    if (scalar(value) != formatVersion)
+      fail(value, "this clfold reads version " + formatVersion.str() + " of the format, not '" +
+                      scalar(value) + "'; a later format needs a later clfold");
+  }
+
+  void readExceptions(yaml::Node *patterns) {
+    forEachEntry(patterns, [&](const std::string &pattern, yaml::KeyValueNode &entry) {
+      std::vector<StoredOption> settings;
+      readSection(entry.getValue(), settings, false);
+      fs::path name = pattern.find('/') == std::string::npos ? source.filename() : source;
+      if (fnmatch(fs::path(pattern).lexically_normal().c_str(), name.c_str(), 0) == 0)
+        llvm::append_range(exceptions, settings);
+    });
+  }
+
+  std::vector<Words> optionsFor(const std::string &key, yaml::KeyValueNode &entry) {
+    yaml::Node *value = entry.getValue();
+    if (llvm::is_contained(valueKeys, key))
+      return {{"--" + key, joined(value)}};
+    if (llvm::is_contained(switchKeys, key)) {
+      std::optional<bool> isOn = yaml::parseBool(scalar(value));
+      if (!isOn)
+        fail(value, "'" + key + "' is true or false");
+      return {{(*isOn ? "--" : "--no-") + key}};
+    }
+    if (key == "build-options")
+      return buildOptions(value);
+    if (key == "profile") {
+      std::string name = scalar(value);
+      std::error_code ignored;
+      bool isFile = fs::exists(folder / name, ignored) || StringRef(name).contains('/');
+      return {{"--profile", isFile ? (folder / name).string() : name}};
+    }
+    std::vector<Words> options;
+    if (key == "kernels")
+      for (const std::string &name : list(value))
+        options.push_back({"--kernel", name});
+    else if (key == "kernel-sizes")
+      forEachEntry(value, [&](const std::string &name, yaml::KeyValueNode &size) {
+        options.push_back({"--local-size", name + "=" + joined(size.getValue())});
+      });
+    else
+      rejectKey(key, entry.getKey());
+    return options;
+  }
+
+  [[noreturn]] void rejectKey(const std::string &key, const yaml::Node *place) const {
+    std::set<StringRef> known;
+    for (llvm::ArrayRef<StringRef> keys :
+         {llvm::ArrayRef(valueKeys), llvm::ArrayRef(switchKeys), llvm::ArrayRef(otherKeys)})
+      known.insert(keys.begin(), keys.end());
+    fail(place, "unknown key '" + key + "'; the keys are " + llvm::join(known, ", "));
+  }
+
+  std::vector<Words> buildOptions(yaml::Node *value) const {
+    Words words = list(value);
+    if (!llvm::isa<yaml::SequenceNode>(value)) {
+      llvm::BumpPtrAllocator memory;
+      llvm::StringSaver saver(memory);
+      llvm::SmallVector<const char *> split;
+      llvm::cl::TokenizeGNUCommandLine(words.front(), saver, split);
+      words.assign(split.begin(), split.end());
+    }
+    std::vector<Words> options;
+    for (std::span<const std::string> rest = words; !rest.empty();) {
+      BuildOptions one;
+      size_t count = 0;
+      try {
+        count = one.take(rest);
+      } catch (const std::invalid_argument &mistake) {
+        fail(value, mistake.what());
+      }
+      if (!count)
+        fail(value, "'" + rest.front() + "' is no build option");
+      if (!one.includeFolders.empty())
+        options.push_back({"-I", (folder / one.includeFolders.front()).string()});
+      else if (!one.forcedIncludes.empty())
+        options.push_back({"-include", (folder / one.forcedIncludes.front()).string()});
+      else
+        options.emplace_back(rest.begin(), rest.begin() + count);
+      rest = rest.subspan(count);
+    }
+    return options;
+  }
+
+  std::string path;
+  fs::path folder;
+  fs::path source; ///< Relative to `folder`.
+  llvm::SourceMgr sources;
+  std::optional<Diagnostic> syntaxError;
+  bool hasVersion = false;
+  std::vector<StoredOption> exceptions; ///< From the entries of `files` that match.
+};
+
+} // namespace
+
+std::string findSettingsFile(const std::string &source) {
+  for (fs::path at = absolutePath(source); at.has_relative_path();) {
+    at = at.parent_path();
+    if (std::error_code ignored; fs::is_regular_file(at / ".clfold", ignored))
+      return at / ".clfold";
+  }
+  return "";
+}
+
+std::vector<StoredOption> readSettingsFile(const std::string &path, const std::string &source) {
+  return SettingsReader(path, source).read();
+}
+
+} // namespace clfold
