@@ -14,5 +14,5 @@ show clfold sum.cl --limits 256,64,12 --manifest sum.json -o sum.folded.cl
 
 step "Run on devices of three sizes"
 for limit in 1024 100 12; do
-  show env POCL_MAX_WORK_GROUP_SIZE=$limit "$python" host.py sum.json
+  show env POCL_MAX_WORK_GROUP_SIZE=$limit "$python" launch_sum.py sum.json
 done
