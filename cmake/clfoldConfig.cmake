@@ -10,6 +10,24 @@ include("${CMAKE_CURRENT_LIST_DIR}/clfoldTargets.cmake")
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
 
+# Stops if one of the products is the source, which `clean` would delete, or is made from another too.
+function(_clfold_claim source)
+  file(REAL_PATH "${source}" original)
+  get_property(claimed GLOBAL PROPERTY _clfold_products)
+  foreach(product IN LISTS ARGN)
+    if(product IN_LIST claimed)
+      message(FATAL_ERROR "clfold_add_kernels: two sources would make ${product}; rename one")
+    endif()
+    set_property(GLOBAL APPEND PROPERTY _clfold_products "${product}")
+    if(EXISTS "${product}")
+      file(REAL_PATH "${product}" product)
+    endif()
+    if(product STREQUAL original)
+      message(FATAL_ERROR "clfold_add_kernels: COPY_TO would replace ${source}")
+    endif()
+  endforeach()
+endfunction()
+
 # clfold_add_kernels(<target> SOURCES <file>... [LIMITS <size>...] [OPTIONS <flag>...] [COPY_TO <folder>])
 #
 # For NAME.cl, the target can include "NAME_cl.h". With COPY_TO, that folder gets the folded sources
@@ -20,42 +38,57 @@ function(clfold_add_kernels target)
     message(FATAL_ERROR "usage: clfold_add_kernels(<target> SOURCES <file>... [LIMITS <size>...] "
                         "[OPTIONS <flag>...] [COPY_TO <folder>])")
   endif()
+  if(arg_OPTIONS MATCHES "(^|;)--limits")
+    message(FATAL_ERROR "clfold_add_kernels: pass LIMITS, not --limits among the OPTIONS")
+  endif()
   set(own "${CMAKE_CURRENT_BINARY_DIR}/clfold/${target}")
+  set(folder "${own}")
+  if(arg_COPY_TO)
+    cmake_path(ABSOLUTE_PATH arg_COPY_TO BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
+               OUTPUT_VARIABLE folder)
+    string(REGEX REPLACE "(.)/$" "\\1" folder "${folder}")
+  else()
+    target_include_directories(${target} PRIVATE "${own}")
+  endif()
   set(limits "")
+  set(suffixes .cl)
   if(arg_LIMITS)
+    list(REMOVE_DUPLICATES arg_LIMITS)
     list(JOIN arg_LIMITS "," limits)
     set(limits "--limits=${limits}")
+    list(TRANSFORM arg_LIMITS REPLACE ".+" ".\\0.cl" OUTPUT_VARIABLE suffixes)
   endif()
 
   foreach(source IN LISTS arg_SOURCES)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source STEM LAST_ONLY name)
-    set(folder "${own}")
     if(arg_COPY_TO)
-      cmake_path(ABSOLUTE_PATH arg_COPY_TO BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_VARIABLE folder)
-      set(product "${folder}/${name}.json")
-      set(outputs --manifest "${product}" -o "${folder}/${name}.cl")
-      if("${folder}/${name}.cl" STREQUAL source)
-        message(FATAL_ERROR "COPY_TO would replace ${source}")
-      endif()
+      set(products "${folder}/${name}.json")
+      set(flags --manifest "${products}" -o "${folder}/${name}.cl")
+      foreach(suffix IN LISTS suffixes)
+        list(APPEND products "${folder}/${name}${suffix}")
+      endforeach()
     else()
-      set(product "${own}/${name}_cl.h")
-      set(outputs --header "${product}")
+      set(products "${own}/${name}_cl.h")
+      set(flags --header "${products}")
     endif()
+    _clfold_claim("${source}" ${products})
+    string(SHA1 key "${products}")
+    string(SUBSTRING ${key} 0 10 key)
     add_custom_command(
-      OUTPUT "${product}"
+      OUTPUT ${products}
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${own}" "${folder}"
-      COMMAND clfold::clfold "${source}" ${limits} ${arg_OPTIONS} ${outputs} -MF "${own}/${name}.d"
+      COMMAND clfold::clfold "${source}" ${limits} ${arg_OPTIONS} ${flags}
+              -MF "${own}/${key}.d" --absolute-depfile
       DEPENDS "${source}" clfold::clfold
-      DEPFILE "${own}/${name}.d"
+      DEPFILE "${own}/${key}.d"
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
       COMMENT "Folding ${name}"
       VERBATIM)
-    target_sources(${target} PRIVATE "${product}")
+    # A rule belongs to the folder that makes it, and the target may be another folder's.
+    add_custom_target(clfold-${key} DEPENDS ${products})
+    add_dependencies(${target} clfold-${key})
   endforeach()
-  if(NOT arg_COPY_TO)
-    target_include_directories(${target} PRIVATE "${own}")
-  endif()
 endfunction()
 
 cmake_policy(POP)

@@ -11,7 +11,7 @@ set(llvmHints ${CLFOLD_LLVM_bindir} /usr/lib/llvm-19/bin)
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 find_program(CLFOLD_FILECHECK FileCheck HINTS ${llvmHints})
 get_filename_component(llvmTools "${CLFOLD_FILECHECK}" DIRECTORY)
-find_program(CLFOLD_LIT NAMES lit.py lit NAMES_PER_DIR HINTS "${llvmTools}/../build/utils/lit")
+find_program(CLFOLD_LIT NAMES lit.py lit NAMES_PER_DIR HINTS "${llvmTools}/../build/utils/lit" "${llvmTools}")
 if(NOT Python3_FOUND OR NOT CLFOLD_FILECHECK OR NOT CLFOLD_LIT)
   message(STATUS "Python 3.10, lit or FileCheck was not found (llvm-19-tools), "
                  "so the lit tests are left out")

@@ -1,6 +1,7 @@
 #include "Header.h"
 
 #include "Rewriter.h"
+#include "clfold/Fold/EarlierFolds.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"

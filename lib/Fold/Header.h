@@ -13,7 +13,4 @@ std::string writeHeader(const std::vector<FoldedKernel> &kernels, const BuildOpt
 /// Just those checks, for a program in which no kernel was folded.
 std::string writeOptionChecks(const BuildOptions &options, const Words &pinnedMacros);
 
-/// The kernels that the headers in `text` record.
-std::vector<FoldedKernel> readHeaders(std::string_view text);
-
 } // namespace clfold

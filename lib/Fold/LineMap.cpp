@@ -26,7 +26,7 @@ public:
   explicit Surroundings(std::string_view text) : directives(findDirectives(text)) {}
 
   /// A directive among the arguments of a macro is undefined.
-  bool allowsDirective() const { return brackets <= 0; }
+  bool allowsDirective() const { return brackets == 0; }
 
   void noteAddedLine() { ++addedLines; }
 
@@ -35,34 +35,28 @@ public:
     if (token.span.begin < endOfDirective)
       return true;
     if (next == directives.size() || directives[next].span.begin != token.span.begin) {
-      brackets += (token.text == "(") - (token.text == ")");
+      brackets = std::max(0, brackets + (token.text == "(") - (token.text == ")"));
       return true;
     }
+    // A directive stands in no macro's arguments, whatever brackets a skipped branch left open.
+    brackets = 0;
     endOfDirective = directives[next].span.end;
     StringRef keyword = directives[next++].keyword;
     if (keyword.starts_with("if"))
-      open.push_back({brackets, addedLines});
-    if (open.empty() || !(keyword.starts_with("el") || keyword == "endif"))
+      addedAtOpening.push_back(addedLines);
+    if (addedAtOpening.empty() || !(keyword.starts_with("el") || keyword == "endif"))
       return keyword != "line" && (keyword.empty() || !llvm::isDigit(keyword[0]));
-    Conditional innermost = open.back();
+    bool holdsNoAddedLine = addedAtOpening.back() == addedLines;
     if (keyword == "endif")
-      open.pop_back();
-    else
-      brackets = innermost.brackets;
-    return innermost.addedLines == addedLines;
+      addedAtOpening.pop_back();
+    return holdsNoAddedLine;
   }
 
 private:
-  /// The state at its first line.
-  struct Conditional {
-    int brackets;
-    unsigned addedLines;
-  };
-
   std::vector<DirectiveLine> directives;
   size_t next = 0;
   uint32_t endOfDirective = 0;
-  std::vector<Conditional> open;
+  std::vector<unsigned> addedAtOpening; ///< `addedLines` at each open conditional.
   int brackets = 0;
   unsigned addedLines = 0;
 };

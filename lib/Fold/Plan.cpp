@@ -1,7 +1,7 @@
 #include "Plan.h"
 
-#include "Header.h"
 #include "clfold/Analysis/Hazards.h"
+#include "clfold/Fold/EarlierFolds.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,12 +1,13 @@
 #include "Files.h"
 
-#include "clfold/Frontend/Diagnostic.h"
+#include "Options.h"
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <filesystem>
 #include <unistd.h>
 
 namespace clfold {
@@ -72,6 +73,28 @@ std::string readInput(const std::string &path) {
 
 SourceInput readSource(const std::string &path) {
   return {path == "-" ? "<stdin>" : path, readInput(path)};
+}
+
+void checkNothingIsReplaced(const std::vector<std::string> &outputs,
+                            const std::vector<std::string> &inputs) {
+  auto resolve = [](const std::string &path) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+  };
+  std::set<std::filesystem::path> read;
+  for (const std::string &path : inputs)
+    if (path != "-")
+      read.insert(resolve(path));
+  std::set<std::filesystem::path> written;
+  for (const std::string &path : outputs) {
+    // Streams and devices are appended to.
+    if (path.empty() || path == "-" || (fs::exists(path) && !fs::is_regular_file(path)))
+      continue;
+    if (read.contains(resolve(path)))
+      throw UsageError("'" + path + "' is an input, and an output would replace it");
+    if (!written.insert(resolve(path)).second)
+      throw UsageError("'" + path + "' is named twice, so one file would replace the other");
+  }
 }
 
 void report(const Diagnostics &diagnostics) {

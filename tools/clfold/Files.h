@@ -12,6 +12,10 @@ void replaceOutput(const std::string &path, const std::string &text);
 
 SourceInput readSource(const std::string &path);
 
+/// Throws a UsageError if writing `outputs` would replace one of `inputs`, or one another.
+void checkNothingIsReplaced(const std::vector<std::string> &outputs,
+                            const std::vector<std::string> &inputs);
+
 /// Prints to standard error.
 void report(const Diagnostics &diagnostics);
 

@@ -290,6 +290,7 @@ WorkerCommand readWorker(const LaunchOptions &options) {
 } // namespace
 
 void LaunchOptions::addTo(Options &options) {
+  settings.takesOneKernel = true;
   settings.addTo(options);
   addFoldOptions(options, fold);
   options.addBuildOptions(fold.build, &buildWords);

@@ -146,10 +146,14 @@ Options::parse(std::span<const std::string> arguments) const {
   }
   if (wantsHelp)
     return std::nullopt;
-  if (prepare && !given.find("--version"))
-    prepare(given);
-  for (std::span<const std::string> words : optionWords)
-    apply(words);
+  auto applyGiven = [&] {
+    for (std::span<const std::string> words : optionWords)
+      apply(words);
+  };
+  if (surround && !given.find("--version"))
+    surround(given, applyGiven);
+  else
+    applyGiven();
   return std::move(given.others);
 }
 

@@ -65,10 +65,10 @@ public:
   /// The first word that is no option starts another command, whose options are its own.
   void endAtFirstWord() { endsAtFirstWord = true; }
 
-  /// `prepare` sees the command line first, and can `apply` defaults.
-  void beforeApplying(std::function<void(const CommandLine &)> prepare) {
-    this->prepare = std::move(prepare);
-  }
+  /// `around` sees the command line, and calls its second argument to give that its effect. It
+  /// can `apply` other options before and after.
+  using Surround = std::function<void(const CommandLine &, const std::function<void()> &)>;
+  void aroundApplying(Surround around) { surround = std::move(around); }
 
   /// Gives one option its effect.
   void apply(std::span<const std::string> words) const;
@@ -84,7 +84,7 @@ private:
   std::map<std::string, std::function<void()>, std::less<>> flags;
   std::map<std::string, std::function<void(const OptionValue &)>, std::less<>> values;
   std::map<std::string, std::function<std::vector<std::string>()>, std::less<>> suggestions;
-  std::function<void(const CommandLine &)> prepare;
+  Surround surround;
   bool endsAtFirstWord = false;
   BuildOptions *build = nullptr;
   std::vector<std::string> *buildWords = nullptr;

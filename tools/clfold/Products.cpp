@@ -3,10 +3,12 @@
 #include "clfold/Launch/ScratchFolder.h"
 
 #include "Files.h"
+#include "clfold/Fold/EarlierFolds.h"
 #include "clfold/Frontend/Encoding.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 
 #include <filesystem>
@@ -22,6 +24,7 @@ const char *const productHelp = R"(The output:
   --manifest FILE                  JSON with each kernel's logical and physical size
   --limits N,N,...                 fold for each of these limits, into OUT.N.cl and those two files
   -MD, -MF FILE, -MT TARGET, -MP   a depfile for Make and Ninja, as a C compiler writes it
+  --absolute-depfile               list the inputs in it by their absolute paths
 )";
 
 namespace {
@@ -34,15 +37,21 @@ bool isSymbolCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
 std::string symbolFor(const std::string &header) {
   std::string name = fs::path(header).stem().string();
   std::ranges::replace_if(name, std::not_fn(isSymbolCharacter), '_');
-  return name.empty() || !llvm::isAlpha(name[0]) ? "k" + name : name;
+  // OpenCL has a cl_kernel of its own.
+  return name.empty() || !llvm::isAlpha(name[0]) || name == "cl" ? "k" + name : name;
 }
 
-/// Headers are pasted, and their folders are this machine's.
+/// Headers are pasted, and their folders are this machine's. Drivers know no -U, and some reject
+/// a second -D of one macro.
 std::string optionsForHost(const BuildOptions &build, std::span<const std::string> words) {
   std::vector<std::string> kept;
+  BuildOptions seen;
   for (size_t count = 0; !words.empty(); words = words.subspan(count)) {
-    count = BuildOptions(build).take(words);
-    if (words[0].starts_with("-I") || words[0].starts_with("-include"))
+    count = seen.take(words);
+    bool isReplaced = words[0].starts_with("-D") && build.findMacro(seen.macros.back().name) !=
+                                                        &build.macros[seen.macros.size() - 1];
+    if (words[0].starts_with("-I") || words[0].starts_with("-include") ||
+        words[0].starts_with("-U") || isReplaced)
       continue;
     std::string word = llvm::join(words.first(count), "");
     if (word.find_first_of(" \t\"'\\") != std::string::npos)
@@ -80,6 +89,8 @@ void Products::addTo(Options &options) {
   options.addValue("--symbol", [&](const OptionValue &value) {
     if (!llvm::all_of(value.nonEmpty(), isSymbolCharacter) || llvm::isDigit(value.text[0]))
       value.reject("an identifier of C");
+    if (value.text == "cl")
+      value.reject("free: OpenCL's own names start with it");
     symbol = value.text;
   });
   options.addValue("--limits", [&](const OptionValue &value) {
@@ -89,6 +100,7 @@ void Products::addTo(Options &options) {
     limits.assign(distinct.begin(), distinct.end());
   });
   options.addFlag("-MD", [&] { writesDepfile = true; });
+  options.addFlag("--absolute-depfile", [&] { listsAbsolutePaths = true; });
   options.addFlag("-MP", [&] { addsEmptyRules = true; });
   options.addValue(
       "-MF", [&](const OptionValue &value) { writesDepfile = true, depfile = value.nonEmpty(); });
@@ -112,12 +124,8 @@ void Products::check(const std::string &input) const {
     throw UsageError("--limits makes several folds, so it needs -o FILE or --header");
   if (writesDepfile && !hasFile && header.empty() && (targets.empty() || depfile.empty()))
     throw UsageError("a depfile needs -o FILE or --header, or else both -MF and -MT");
-  std::set<fs::path> paths;
-  for (const std::string &path : {output == input ? "" : input, output, header, manifest, depfile})
-    if (std::error_code ignored;
-        !path.empty() && path != "-" && !fs::is_character_file(path, ignored) &&
-        !paths.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second && path != output)
-      throw UsageError("'" + path + "' is named twice, so one file would replace the other");
+  if (writesDepfile && header == "-" && (targets.empty() || depfile.empty()))
+    throw UsageError("a depfile for standard output needs both -MF and -MT");
 }
 
 std::string Products::pathFor(size_t variant) const {
@@ -128,9 +136,17 @@ std::string Products::pathFor(size_t variant) const {
                    .string();
 }
 
-std::string Products::dependenciesOf(const std::vector<std::string> &inputs) const {
-  std::string product = !header.empty() ? header : !manifest.empty() ? manifest : pathFor(0);
-  return writeDepfile(targets.empty() ? std::vector{product} : targets, inputs, addsEmptyRules);
+std::string Products::dependenciesOf(std::vector<std::string> inputs) const {
+  std::vector<std::string> products = targets;
+  if (products.empty() && needsHeadersPasted())
+    products = {header.empty() ? manifest : header};
+  else if (products.empty())
+    for (size_t variant = 0; variant < std::max<size_t>(limits.size(), 1); ++variant)
+      products.push_back(pathFor(variant));
+  if (listsAbsolutePaths)
+    for (std::string &path : inputs)
+      path = fs::absolute(path);
+  return writeDepfile(products, inputs, addsEmptyRules);
 }
 
 ExitStatus Products::compare(const SourceInput &source, const std::string &folded) const {
@@ -150,6 +166,11 @@ ExitStatus Products::write(const SourceInput &source, const std::vector<FoldResu
                            const std::vector<std::string> &inputs) const {
   if (isInPlace || showsDiff || checks)
     return compare(source, *folds.front().output);
+  if (needsHeadersPasted() && !readHeaders(*decodeSource(source.text)).empty())
+    throw Refusal(
+        Diagnostic{Diagnostic::Severity::Error,
+                   "this is clfold's own output; make the header or the manifest from the original",
+                   source.name});
   // Every text is made before the first is written, so that a mistake leaves all files as they
   // were.
   std::vector<std::pair<std::string, std::string>> files;
@@ -174,6 +195,12 @@ ExitStatus Products::write(const SourceInput &source, const std::vector<FoldResu
   if (!header.empty())
     files.emplace_back(header, writeHostHeader(variants, optionsForHost(build, buildWords),
                                                symbol.empty() ? symbolFor(header) : symbol));
+  // The fold alone may take its original's place, as with -i.
+  if (files.size() > 1 || !header.empty() || !limits.empty() ||
+      !llvm::sys::fs::equivalent(output, source.name)) {
+    auto paths = llvm::make_first_range(files);
+    checkNothingIsReplaced({paths.begin(), paths.end()}, inputs);
+  }
   for (const auto &[path, text] : files)
     replaceOutput(path, text);
   return ExitStatus::Done;

@@ -28,7 +28,7 @@ public:
 
 private:
   std::string pathFor(size_t variant) const;
-  std::string dependenciesOf(const std::vector<std::string> &inputs) const;
+  std::string dependenciesOf(std::vector<std::string> inputs) const;
   ExitStatus compare(const SourceInput &source, const std::string &folded) const;
 
   std::string output;
@@ -39,6 +39,7 @@ private:
   std::vector<std::string> targets;
   bool writesDepfile = false;
   bool addsEmptyRules = false;
+  bool listsAbsolutePaths = false;
   bool isInPlace = false;
   bool showsDiff = false;
   bool checks = false;

@@ -112,6 +112,7 @@ ExitStatus runReport(std::span<const std::string> arguments) {
   }
 
   SourceInput source = readSource(onlyInput(*words));
+  checkNothingIsReplaced({output}, {words->front(), device.profile, settings.path});
   uint64_t ownLimit = request.fold.limits.groupItems.value_or(UINT64_MAX);
   if (std::optional<ChosenDevice> chosen = device.applyTo(request.fold, source)) {
     const DeviceInfo &info = chosen->profile.device;

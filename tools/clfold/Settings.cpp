@@ -1,7 +1,5 @@
 #include "Settings.h"
 
-#include "SettingsFile.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 namespace clfold {
@@ -24,10 +22,20 @@ bool isReplaced(const StoredOption &setting, const CommandLine &given) {
 void Settings::addTo(Options &options) {
   options.addValue("--config", [](const OptionValue &) {});
   options.addFlag("--no-config", [] {});
-  options.beforeApplying([&](const CommandLine &given) { apply(options, given); });
+  options.aroundApplying([&](const CommandLine &given, const std::function<void()> &applyGiven) {
+    std::vector<StoredOption> stored = read(given);
+    // Of two -I, the first wins.
+    for (const StoredOption &option : stored)
+      if (option.words.front() != "-I")
+        apply(options, option);
+    applyGiven();
+    for (const StoredOption &option : stored)
+      if (option.words.front() == "-I")
+        apply(options, option);
+  });
 }
 
-void Settings::apply(const Options &options, const CommandLine &given) {
+std::vector<StoredOption> Settings::read(const CommandLine &given) {
   std::string source = given.others.empty() ? "-" : given.others.front();
   const OptionValue *assumed = given.find("--assume-filename");
   if (source == "-" && assumed)
@@ -41,18 +49,23 @@ void Settings::apply(const Options &options, const CommandLine &given) {
   else if (!given.find("--no-config") && !given.find("--launch") && !source.empty())
     path = findSettingsFile(source);
   if (path.empty())
-    return;
-  for (StoredOption &setting : readSettingsFile(path, source.empty() ? "-" : source)) {
-    if (isReplaced(setting, given))
-      continue;
-    try {
-      options.apply(setting.words);
-    } catch (const UsageError &mistake) {
-      setting.place.message = mistake.what();
-      throw LocatedUsageError(setting.place);
-    }
-    llvm::append_range(words, setting.words);
+    return {};
+  std::vector<StoredOption> stored = readSettingsFile(path, source.empty() ? "-" : source);
+  auto namesKernel = [](const StoredOption &option) { return option.words.front() == "--kernel"; };
+  if (takesOneKernel && llvm::count_if(stored, namesKernel) > 1)
+    std::erase_if(stored, namesKernel);
+  std::erase_if(stored, [&](const StoredOption &option) { return isReplaced(option, given); });
+  return stored;
+}
+
+void Settings::apply(const Options &options, StoredOption stored) {
+  try {
+    options.apply(stored.words);
+  } catch (const UsageError &mistake) {
+    stored.place.message = mistake.what();
+    throw LocatedUsageError(stored.place);
   }
+  llvm::append_range(words, stored.words);
 }
 
 } // namespace clfold

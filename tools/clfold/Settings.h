@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Options.h"
+#include "SettingsFile.h"
 
 namespace clfold {
 
@@ -11,11 +12,13 @@ public:
   /// options and --profile.
   void addTo(Options &options);
 
+  bool takesOneKernel = false;    ///< A list of several in the file is then left out.
   std::string path;               ///< Empty if no file was read.
   std::vector<std::string> words; ///< What was taken from it.
 
 private:
-  void apply(const Options &options, const CommandLine &given);
+  std::vector<StoredOption> read(const CommandLine &given);
+  void apply(const Options &options, StoredOption stored);
 };
 
 } // namespace clfold

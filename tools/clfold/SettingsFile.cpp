@@ -2,13 +2,13 @@
 
 #include "Files.h"
 #include "Options.h"
+#include "clfold/Device/WorkerCommand.h"
 #include "clfold/Frontend/Encoding.h"
+#include "clfold/Launch/Bytes.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/YAMLParser.h"
 
 #include <filesystem>
@@ -38,7 +38,25 @@ constexpr StringRef switchKeys[] = {"jam", "line-directives", "popcount"};
 constexpr StringRef otherKeys[] = {"build-options", "files",   "kernel-sizes",
                                    "kernels",       "profile", "version"};
 
-fs::path absolutePath(const fs::path &path) { return fs::absolute(path).lexically_normal(); }
+/// Links among the folders are followed, so that every way to name a file finds the same settings.
+fs::path absolutePath(const fs::path &path) {
+  fs::path whole = fs::absolute(path);
+  std::error_code error;
+  fs::path folder = fs::weakly_canonical(whole.parent_path(), error);
+  return error ? whole.lexically_normal() : folder / whole.filename();
+}
+
+/// Lays the options of a matching entry of `files` over the earlier ones. For most, the last wins
+/// anyway.
+void overlay(std::vector<StoredOption> &options, const std::vector<StoredOption> &later) {
+  for (const StoredOption &option : later)
+    if (const Words &words = option.words;
+        words[0] == "--kernel" ||
+        (words[0] == "--local-size" && !StringRef(words[1]).contains('=')))
+      std::erase_if(options,
+                    [&](const StoredOption &earlier) { return earlier.words[0] == words[0]; });
+  llvm::append_range(options, later);
+}
 
 class SettingsReader {
 public:
@@ -69,7 +87,15 @@ public:
     if (!hasVersion && (!settings.empty() || !exceptions.empty()))
       throw LocatedUsageError({Diagnostic::Severity::Error,
                                "the format is not stated; add the line 'version: 1'", path});
-    llvm::append_range(settings, exceptions);
+    for (const std::vector<StoredOption> &exception : exceptions)
+      overlay(settings, exception);
+    // A form must not turn counts back on, so the last word on those comes last.
+    auto switchesCounts = [](const StoredOption &option) {
+      return StringRef(option.words[0]).ends_with("-popcount");
+    };
+    if (auto last = std::find_if(settings.rbegin(), settings.rend(), switchesCounts);
+        last != settings.rend())
+      std::rotate(std::prev(last.base()), last.base(), settings.end());
     return settings;
   }
 
@@ -99,7 +125,9 @@ private:
       return plain->getValue(storage).str();
     if (auto *block = llvm::dyn_cast_if_present<yaml::BlockScalarNode>(node))
       return block->getValue().trim().str();
-    fail(node, "a single value is expected here");
+    fail(node, llvm::isa_and_present<yaml::AliasNode>(node)
+                   ? "put quotes around text that starts with '*'"
+                   : "a single value is expected here");
   }
 
   Words list(yaml::Node *node) const {
@@ -163,8 +191,16 @@ private:
       readSection(entry.getValue(), settings, false);
       fs::path name = pattern.find('/') == std::string::npos ? source.filename() : source;
       if (fnmatch(fs::path(pattern).lexically_normal().c_str(), name.c_str(), 0) == 0)
-        llvm::append_range(exceptions, settings);
+        exceptions.push_back(std::move(settings));
     });
+  }
+
+  /// Any other name is that of a built-in profile, or of a header in the -I folders.
+  std::string besideIfThere(const std::string &name) const {
+    std::error_code ignored;
+    return fs::exists(folder / name, ignored) || StringRef(name).starts_with('.')
+               ? (folder / name).string()
+               : name;
   }
 
   std::vector<Words> optionsFor(const std::string &key, yaml::KeyValueNode &entry) {
@@ -179,12 +215,8 @@ private:
     }
     if (key == "build-options")
       return buildOptions(value);
-    if (key == "profile") {
-      std::string name = scalar(value);
-      std::error_code ignored;
-      bool isFile = fs::exists(folder / name, ignored) || StringRef(name).contains('/');
-      return {{"--profile", isFile ? (folder / name).string() : name}};
-    }
+    if (key == "profile")
+      return {{"--profile", besideIfThere(scalar(value))}};
     std::vector<Words> options;
     if (key == "kernels")
       for (const std::string &name : list(value))
@@ -208,12 +240,11 @@ private:
 
   std::vector<Words> buildOptions(yaml::Node *value) const {
     Words words = list(value);
-    if (!llvm::isa<yaml::SequenceNode>(value)) {
-      llvm::BumpPtrAllocator memory;
-      llvm::StringSaver saver(memory);
-      llvm::SmallVector<const char *> split;
-      llvm::cl::TokenizeGNUCommandLine(words.front(), saver, split);
-      words.assign(split.begin(), split.end());
+    try {
+      if (!llvm::isa<yaml::SequenceNode>(value))
+        words = StringRef(words.front()).trim().empty() ? Words() : splitCommand(words.front());
+    } catch (const LaunchError &) {
+      fail(value, "a quote is left open");
     }
     std::vector<Words> options;
     for (std::span<const std::string> rest = words; !rest.empty();) {
@@ -229,7 +260,7 @@ private:
       if (!one.includeFolders.empty())
         options.push_back({"-I", (folder / one.includeFolders.front()).string()});
       else if (!one.forcedIncludes.empty())
-        options.push_back({"-include", (folder / one.forcedIncludes.front()).string()});
+        options.push_back({"-include", besideIfThere(one.forcedIncludes.front())});
       else
         options.emplace_back(rest.begin(), rest.begin() + count);
       rest = rest.subspan(count);
@@ -243,7 +274,7 @@ private:
   llvm::SourceMgr sources;
   std::optional<Diagnostic> syntaxError;
   bool hasVersion = false;
-  std::vector<StoredOption> exceptions; ///< From the entries of `files` that match.
+  std::vector<std::vector<StoredOption>> exceptions; ///< From the entries of `files` that match.
 };
 
 } // namespace

@@ -298,6 +298,8 @@ ExitStatus runTune(std::span<const std::string> arguments) {
           std::filesystem::weakly_canonical(std::filesystem::absolute(options.output)))
     throw UsageError("--results and the kernel would both go to '" + options.output +
                      "'; give -o another file");
+  checkNothingIsReplaced({options.results}, *words);
+  checkNothingIsReplaced({options.results, options.output}, {options.launch.launchFile});
   checkWritable(options.output);
   checkWritable(options.results);
 
