@@ -110,8 +110,11 @@ private:
   }
 
   Diagnostic diagnose(const yaml::Node &node, const std::string &message) const {
-    return diagnose(
-        sources.GetMessage(node.getSourceRange().Start, llvm::SourceMgr::DK_Error, message));
+    // LLVM starts the range of an alias at the token after it.
+    const auto *alias = llvm::dyn_cast<yaml::AliasNode>(&node);
+    const llvm::SMLoc start = alias ? llvm::SMLoc::getFromPointer(alias->getName().data() - 1)
+                                    : node.getSourceRange().Start;
+    return diagnose(sources.GetMessage(start, llvm::SourceMgr::DK_Error, message));
   }
 
   /// The parser gives null for a node only after a syntax error.
