@@ -2,8 +2,8 @@ find_package(OpenCL REQUIRED)
 clfold_library(Record Record.cpp)
 
 # This is loaded into other people's programs. It links nothing of LLVM, and not the ICD loader either.
-add_library(clfoldLayer MODULE Binaries.cpp Cache.cpp Capture.cpp Compiler.cpp Driver.cpp Entry.cpp
-  Folds.cpp Headers.cpp Kernels.cpp Launches.cpp Limits.cpp MacroProbe.cpp
+add_library(clfoldLayer MODULE Binaries.cpp Cache.cpp Capture.cpp Compiler.cpp Contexts.cpp Driver.cpp
+  Entry.cpp Folds.cpp Headers.cpp Kernels.cpp Launches.cpp Limits.cpp MacroProbe.cpp
   Programs.cpp Registry.cpp Settings.cpp)
 set_target_properties(clfoldLayer PROPERTIES
   OUTPUT_NAME clfold-layer LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"

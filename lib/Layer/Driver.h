@@ -60,6 +60,7 @@ Owned<cl_program> buildProgram(cl_context context, cl_device_id device, const st
                                const std::string &options, std::string &log);
 
 /// Each file's part of the layer's dispatch table.
+void interceptContexts(cl_icd_dispatch &table);
 void interceptPrograms(cl_icd_dispatch &table);
 void interceptBinaries(cl_icd_dispatch &table);
 void interceptKernels(cl_icd_dispatch &table);

@@ -127,7 +127,9 @@ Fold Original::tryFold(const Size &logical, const Limits &limits) {
       std::string log;
       fold.program =
           buildProgram(context, device, answer.text("text"), answer.text("options"), log);
-      if (!fold.program)
+      if (fold.program)
+        fold.reference = std::make_unique<HiddenReference>(context);
+      else
         fold.refusal = "the driver does not build the folded program: " + log;
     }
     if (!fold.program && !fold.isTransient && learnMacros(answer))

@@ -106,7 +106,8 @@ cl_int CL_API_CALL setArgument(cl_kernel kernel, cl_uint index, size_t size,
   if (record(status, state, argumentAt(index), storing(size, value)) == CL_SUCCESS && standIn) {
     state->arguments[index].isDeferred = true;
     state->hasDeferred.store(true, std::memory_order_release);
-    standIn->stamp += standIn->stamp + 1 == state->clock;
+    if (standIn->stamp.load(std::memory_order_relaxed) + 1 == state->clock)
+      standIn->stamp.store(state->clock, std::memory_order_relaxed);
   }
   return status;
 }
@@ -173,19 +174,17 @@ void *CL_API_CALL findPlatformExtension(cl_platform_id platform, const char *nam
 
 } // namespace
 
-cl_int passDeferredArguments(cl_kernel kernel, KernelState &state) {
-  if (!state.hasDeferred.load(std::memory_order_acquire))
-    return CL_SUCCESS;
-  std::scoped_lock lock(state.guard);
-  for (cl_uint index = 0; index < state.arguments.size(); ++index) {
-    KernelArgument &argument = state.arguments[index];
+cl_int KernelState::passEachDeferred(cl_kernel kernel) {
+  std::scoped_lock lock(guard);
+  for (cl_uint index = 0; index < arguments.size(); ++index) {
+    KernelArgument &argument = arguments[index];
     if (cl_int status = argument.isDeferred ? next.clSetKernelArg(kernel, index, argument.size,
                                                                   argument.bytes.data())
                                             : CL_SUCCESS)
       return status;
     argument.isDeferred = false;
   }
-  state.hasDeferred = false;
+  hasDeferred = false;
   return CL_SUCCESS;
 }
 

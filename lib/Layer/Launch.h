@@ -16,9 +16,10 @@ struct Launch {
   const cl_event *waitList;
   cl_event *event;
 
-  cl_int enqueue() const {
-    return next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount,
-                                       waitList, event);
+  cl_int enqueue() const { return enqueueAs(kernel, global, local); }
+  cl_int enqueueAs(cl_kernel other, const size_t *otherGlobal, const size_t *otherLocal) const {
+    return next.clEnqueueNDRangeKernel(queue, other, dimensions, offset, otherGlobal, otherLocal,
+                                       waitCount, waitList, event);
   }
   cl_device_id device() const {
     return valueOf<cl_device_id>(next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);

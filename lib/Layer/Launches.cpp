@@ -22,13 +22,13 @@ bool dividesGlobalSize(const Launch &launch, const Size &size) {
   return true;
 }
 
+/// The caller holds the kernel's guard.
 cl_int passArguments(const KernelState &state, StandIn &standIn) {
-  if (standIn.stamp == state.clock)
-    return CL_SUCCESS;
+  uint64_t stamp = standIn.stamp;
   cl_kernel kernel = standIn.kernel.get();
   for (cl_uint index = 0; index < state.arguments.size(); ++index) {
     const KernelArgument &argument = state.arguments[index];
-    if (argument.stamp <= standIn.stamp)
+    if (argument.stamp <= stamp)
       continue;
     if (cl_int status =
             argument.setPointer
@@ -38,47 +38,65 @@ cl_int passArguments(const KernelState &state, StandIn &standIn) {
       return status;
   }
   for (const auto &[name, info] : state.executionInfo)
-    if (cl_int status = info.stamp <= standIn.stamp
+    if (cl_int status = info.stamp <= stamp
                             ? CL_SUCCESS
                             : next.clSetKernelExecInfo(kernel, name, info.size,
                                                        info.isNull ? nullptr : info.bytes.data()))
       return status;
-  standIn.stamp = state.clock;
+  standIn.stamp.store(state.clock, std::memory_order_release);
   return CL_SUCCESS;
 }
 
-/// The same number of groups, at the physical size. The caller holds the kernel's guard.
-cl_int enqueueStandIn(Launch launch, const KernelState &state, StandIn &standIn) {
-  if (cl_int status = passArguments(state, standIn))
-    return status;
+/// The same number of groups, at the physical size.
+cl_int enqueueStandIn(const Launch &launch, KernelState &state, StandIn &standIn) {
   std::array<size_t, dimensionCount> global{};
   std::array<size_t, dimensionCount> local{};
   for (unsigned d = 0; d < launch.dimensions; ++d) {
+    if (launch.global[d] % standIn.logical[d])
+      return CL_INVALID_WORK_GROUP_SIZE;
     local[d] = standIn.fold->physical[d];
     global[d] = launch.global[d] / standIn.logical[d] * local[d];
   }
-  launch.kernel = standIn.kernel.get();
-  launch.global = global.data();
-  launch.local = local.data();
-  return launch.enqueue();
+  if (standIn.stamp.load(std::memory_order_acquire) != state.clock) [[unlikely]]
+    if (std::scoped_lock lock(state.guard); cl_int status = passArguments(state, standIn))
+      return status;
+  return launch.enqueueAs(standIn.kernel.get(), global.data(), local.data());
 }
 
-/// Nothing if no stand-in has run such a launch before, or if it no longer fits.
-std::optional<cl_int> repeatRepair(const Launch &launch, KernelState &state) {
+bool isMadeFor(const StandIn &standIn, const Launch &launch, cl_device_id device) {
+  if (!launch.local || standIn.device != device)
+    return false;
+  for (unsigned d = 0; d < dimensionCount; ++d)
+    if (standIn.logical[d] != (d < launch.dimensions ? launch.local[d] : 1))
+      return false;
+  return true;
+}
+
+[[gnu::noinline]] StandIn *switchStandIn(const Launch &launch, KernelState &state,
+                                         cl_device_id device) {
   std::optional<Size> logical = launch.groupSize();
   if (!logical || !dividesGlobalSize(launch, *logical))
-    return std::nullopt;
-  cl_device_id device = launch.device();
+    return nullptr;
   std::scoped_lock lock(state.guard);
-  StandIn *standIn = state.current.load(std::memory_order_relaxed);
-  if (standIn->device != device || standIn->logical != *logical) {
-    auto found = state.standIns.find({device, *logical});
-    if (found == state.standIns.end())
-      return std::nullopt;
-    state.current = standIn = &found->second;
-  }
-  cl_int status = enqueueStandIn(launch, state, *standIn);
-  return mayBeTooLarge(status) ? std::nullopt : std::optional(status);
+  auto found = state.standIns.find({device, *logical});
+  return found == state.standIns.end() ? nullptr : state.current = found->second.get();
+}
+
+/// Null if none has run such a launch before.
+StandIn *findStandIn(const Launch &launch, KernelState &state) {
+  StandIn *current = state.current.load(std::memory_order_acquire);
+  if (!current)
+    return nullptr;
+  cl_device_id device = launch.device();
+  return isMadeFor(*current, launch, device) ? current : switchStandIn(launch, state, device);
+}
+
+void keepStandIn(KernelState &state, std::unique_ptr<StandIn> standIn) {
+  std::scoped_lock lock(state.guard);
+  state.current = standIn.get();
+  state.standIns[{standIn->device, standIn->logical}].swap(standIn);
+  if (standIn)
+    state.retired.push_back(std::move(standIn));
 }
 
 /// Why no fold can mend this launch, if that is so.
@@ -95,7 +113,7 @@ std::string findObstacle(const Launch &launch, const Size &logical, cl_device_id
 }
 
 /// Returns `refused`, the driver's answer, if folding does not help.
-cl_int repair(const Launch &launch, KernelState &state, cl_int refused) {
+[[gnu::noinline]] cl_int repair(const Launch &launch, KernelState &state, cl_int refused) {
   cl_device_id device = launch.device();
   std::optional<Size> logical = device ? launch.groupSize() : std::nullopt;
   if (!logical ||
@@ -124,18 +142,18 @@ cl_int repair(const Launch &launch, KernelState &state, cl_int refused) {
     reason = fold->refusal;
     if (!fold->program)
       break;
-    StandIn standIn{
-        fold, Owned<cl_kernel>(next.clCreateKernel(fold->program.get(), name.c_str(), nullptr)),
-        device, *logical};
-    std::scoped_lock lock(state.guard);
-    cl_int status = standIn.kernel ? enqueueStandIn(launch, state, standIn) : CL_OUT_OF_HOST_MEMORY;
+    Owned<cl_kernel> kernel(next.clCreateKernel(fold->program.get(), name.c_str(), nullptr));
+    if (!kernel)
+      return CL_OUT_OF_HOST_MEMORY;
+    auto standIn = std::make_unique<StandIn>(fold, std::move(kernel), device, *logical);
+    cl_int status = enqueueStandIn(launch, state, *standIn);
     if (mayBeTooLarge(status)) {
       failedItems = fold->physical.items();
       continue;
     }
     if (status == CL_SUCCESS) {
       tell(Event::Folded, name + " from " + logical->str() + " to " + fold->physical.str());
-      state.current = &(state.standIns[{device, *logical}] = std::move(standIn));
+      keepStandIn(state, std::move(standIn));
     }
     return status;
   }
@@ -147,19 +165,20 @@ cl_int repair(const Launch &launch, KernelState &state, cl_int refused) {
 }
 
 /// Answers as a device with the pretended limit would.
-cl_int enqueueWithinLimit(Launch launch) {
+[[gnu::noinline]] cl_int enqueueWithinLimit(const Launch &launch) {
   uint64_t limit = settings().groupLimit;
-  if (limit == UINT64_MAX)
-    return launch.enqueue();
   if (std::optional<Size> size = launch.groupSize())
     return size->items() > limit ? CL_INVALID_WORK_GROUP_SIZE : launch.enqueue();
   Size chosen =
       launch.dividingSize(std::min(limit, *limitsOf(launch.kernel, launch.device()).groupItems));
   std::array<size_t, dimensionCount> local{};
   std::ranges::copy(chosen.extents, local.begin());
-  launch.local = local.data();
-  return launch.enqueue();
+  return launch.enqueueAs(launch.kernel, launch.global, local.data());
 }
+
+// The settings that every launch asks for.
+bool isCapturing = false;
+bool pretendsLimit = false;
 
 cl_int CL_API_CALL enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                  const size_t *offset, const size_t *global, const size_t *local,
@@ -169,22 +188,21 @@ cl_int CL_API_CALL enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_ui
   KernelState *state = kernels().peek(kernel);
   if (!state || !queue || !global || dimensions < 1 || dimensions > dimensionCount)
     return launch.enqueue();
-  if (!settings().captureFolder.empty())
+  if (isCapturing) [[unlikely]]
     capture(launch, *state);
-  if (std::optional<cl_int> status = state->current.load(std::memory_order_acquire)
-                                         ? repeatRepair(launch, *state)
-                                         : std::nullopt)
-    return *status;
-  if (cl_int status = passDeferredArguments(kernel, *state))
+  if (StandIn *standIn = findStandIn(launch, *state))
+    if (cl_int status = enqueueStandIn(launch, *state, *standIn); !mayBeTooLarge(status))
+      return status;
+  if (cl_int status = state->passDeferredArguments(kernel))
     return status;
-  cl_int status = enqueueWithinLimit(launch);
+  cl_int status = pretendsLimit ? enqueueWithinLimit(launch) : launch.enqueue();
   return mayBeTooLarge(status) ? repair(launch, *state, status) : status;
 }
 
 cl_int CL_API_CALL enqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waitCount,
                                const cl_event *waitList, cl_event *event) noexcept {
   KernelState *state = kernels().peek(kernel);
-  cl_int status = state ? passDeferredArguments(kernel, *state) : CL_SUCCESS;
+  cl_int status = state ? state->passDeferredArguments(kernel) : CL_SUCCESS;
   return status == CL_SUCCESS ? next.clEnqueueTask(queue, kernel, waitCount, waitList, event)
                               : status;
 }
@@ -215,7 +233,9 @@ Size Launch::dividingSize(uint64_t items) const {
 void interceptLaunches(cl_icd_dispatch &table) {
   table.clEnqueueNDRangeKernel = enqueueKernel;
   table.clEnqueueTask = enqueueTask;
-  if (!settings().captureFolder.empty())
+  isCapturing = !settings().captureFolder.empty();
+  pretendsLimit = settings().groupLimit != UINT64_MAX;
+  if (isCapturing)
     watchUserEvents(table);
 }
 

@@ -1,6 +1,13 @@
 #include "Registry.h"
 
 namespace clfold::layer {
+namespace {
+
+// Made as the layer is loaded, so that no launch has to ask whether they exist.
+auto &programTable = *new Table<cl_program, ProgramState>;
+auto &kernelTable = *new Table<cl_kernel, KernelState>;
+
+} // namespace
 
 std::shared_ptr<const Recipe> ProgramState::recipeFor(cl_device_id device) const {
   for (; device;
@@ -10,14 +17,8 @@ std::shared_ptr<const Recipe> ProgramState::recipeFor(cl_device_id device) const
   return nullptr;
 }
 
-Table<cl_program, ProgramState> &programs() {
-  static auto &table = *new Table<cl_program, ProgramState>;
-  return table;
-}
+Table<cl_program, ProgramState> &programs() { return programTable; }
 
-Table<cl_kernel, KernelState> &kernels() {
-  static auto &table = *new Table<cl_kernel, KernelState>;
-  return table;
-}
+Table<cl_kernel, KernelState> &kernels() { return kernelTable; }
 
 } // namespace clfold::layer

@@ -1,7 +1,7 @@
 // What the layer remembers of the program's own OpenCL objects. Their handles stay the driver's.
 #pragma once
 
-#include "Driver.h"
+#include "Contexts.h"
 #include "clfold/Layer/Record.h"
 
 #include <atomic>
@@ -27,6 +27,7 @@ struct Fold {
   Size physical;
   std::string refusal;
   bool isTransient = false; ///< The refusal may not hold next time.
+  std::unique_ptr<HiddenReference> reference;
 };
 
 /// What clfold knows of a program on one device.
@@ -66,7 +67,7 @@ struct StandIn {
   Owned<cl_kernel> kernel;
   cl_device_id device = nullptr;
   Size logical;
-  uint64_t stamp = 0; ///< It has all that was set up to then.
+  std::atomic<uint64_t> stamp = 0; ///< It has all that was set up to then.
 };
 
 struct KernelState {
@@ -76,13 +77,23 @@ struct KernelState {
   std::atomic<StandIn *> current = nullptr;
   std::atomic<bool> hasDeferred = false;
 
-  /// For launches, which may be concurrent. OpenCL leaves it to the program to keep the setting of
-  /// an argument apart from other uses of that kernel.
+  /// For launches that change something here, since launches may be concurrent. OpenCL leaves it to
+  /// the program to keep the setting of an argument apart from other uses of that kernel.
   std::mutex guard;
   uint64_t clock = 0;
   std::vector<KernelArgument> arguments;
   std::map<cl_kernel_exec_info, KernelArgument> executionInfo;
-  std::map<std::pair<cl_device_id, Size>, StandIn> standIns;
+  std::map<std::pair<cl_device_id, Size>, std::unique_ptr<StandIn>> standIns;
+  /// Replaced in `standIns`, though another thread may still be launching them.
+  std::vector<std::unique_ptr<StandIn>> retired;
+
+  /// Gives the kernel itself the arguments that only a stand-in has, before the driver launches it.
+  cl_int passDeferredArguments(cl_kernel kernel) {
+    return hasDeferred.load(std::memory_order_acquire) ? passEachDeferred(kernel) : CL_SUCCESS;
+  }
+
+private:
+  cl_int passEachDeferred(cl_kernel kernel);
 };
 
 /// Counts references itself, since a driver's own count includes its internal ones.
@@ -103,15 +114,10 @@ public:
   /// Takes no lock if this thread asked for the same handle last. The program's own reference keeps
   /// the state alive.
   State *peek(Handle handle) const {
-    thread_local struct {
-      Handle handle = nullptr;
-      State *state = nullptr;
-      uint64_t generation = 0;
-    } last;
-    if (uint64_t now = generation.load(std::memory_order_acquire);
-        last.handle != handle || last.generation != now)
-      last = {handle, find(handle).get(), now};
-    return last.state;
+    thread_local Lookup last;
+    if (last.handle == handle && last.generation == generation.load(std::memory_order_acquire))
+      return last.state;
+    return lookUp(handle, last);
   }
 
   void retain(Handle handle) {
@@ -136,13 +142,22 @@ private:
     size_t references = 0;
   };
 
+  struct Lookup {
+    Handle handle = nullptr;
+    State *state = nullptr;
+    uint64_t generation = 0;
+  };
+
+  [[gnu::noinline]] State *lookUp(Handle handle, Lookup &last) const {
+    uint64_t now = generation.load(std::memory_order_acquire);
+    last = {handle, find(handle).get(), now};
+    return last.state;
+  }
+
   mutable std::shared_mutex guard;
   std::atomic<uint64_t> generation = 0;
   std::unordered_map<Handle, Entry> entries;
 };
-
-/// Gives the kernel itself the arguments that only a stand-in has, before the driver launches it.
-cl_int passDeferredArguments(cl_kernel kernel, KernelState &state);
 
 /// Each kernel holds a reference to its program, as in the driver.
 Table<cl_program, ProgramState> &programs();

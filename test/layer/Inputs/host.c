@@ -184,15 +184,30 @@ static void juggleReferences(void) {
   dropKernel(s);
 }
 
+static cl_uint contextReferences(void) {
+  cl_uint count = 0;
+  CHECK(clGetContextInfo(s->context, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, NULL));
+  return count;
+}
+
 /// The driver lets go of finished launches in its own time.
+static void awaitContextReferences(cl_uint expected) {
+  for (int tries = 0; contextReferences() != expected; usleep(10000))
+    REQUIRE(++tries < 3000);
+}
+
+static void launchKeepingCount(void) {
+  setArguments(s, atoi(value));
+  cl_uint before = contextReferences();
+  launch();
+  awaitContextReferences(before);
+}
+
 static void releaseAll(void) {
   replaceProgram(s, NULL);
   CHECK(clReleaseMemObject(s->out));
   CHECK(clReleaseCommandQueue(s->queue));
-  cl_uint count = 0;
-  for (int tries = 0; tries < 3000 && count != 1; ++tries, usleep(10000))
-    CHECK(clGetContextInfo(s->context, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, NULL));
-  REQUIRE(count == 1);
+  awaitContextReferences(1);
   CHECK(clReleaseContext(s->context));
   *s = (Session){0};
 }
@@ -336,6 +351,29 @@ static void threads(void) {
     REQUIRE(!pthread_join(running[at], NULL));
 }
 
+static void *launchInTurn(void *unused) {
+  const size_t sizes[] = {64, 64, 64, 100, 8};
+  for (int round = 0; round < 20; ++round)
+    CHECK(enqueue(s, groupCount * sizes[round % 5], sizes[round % 5]));
+  // Whichever thread ends last overwrites all that the others wrote.
+  CHECK(enqueue(s, groupCount * 100, 100));
+  return unused;
+}
+
+/// Threads may launch one kernel at once, as long as none sets an argument.
+static void shareKernel(void) {
+  enum { count = 4 };
+  pthread_t running[count];
+  for (int round = 0; round < 3; ++round) {
+    setArguments(s, 100);
+    for (int at = 0; at < count; ++at)
+      REQUIRE(!pthread_create(&running[at], NULL, launchInTurn, NULL));
+    for (int at = 0; at < count; ++at)
+      REQUIRE(!pthread_join(running[at], NULL));
+    checkResult(s, 0, 100);
+  }
+}
+
 static const struct {
   const char *name;
   void (*run)(void);
@@ -356,6 +394,7 @@ static const struct {
              {"svm", sharedMemory},
              {"image", image},
              {"counts", counts},
+             {"launch-keeping-count", launchKeepingCount},
              {"juggle-references", juggleReferences},
              {"release-all", releaseAll},
              {"mistakes", mistakes},
@@ -366,7 +405,8 @@ static const struct {
              {"save", saveBinary},
              {"load", loadBinary},
              {"devices", devices},
-             {"threads", threads}};
+             {"threads", threads},
+             {"share-kernel", shareKernel}};
 
 int main(int count, char **words) {
   setvbuf(stdout, NULL, _IOLBF, 0);
