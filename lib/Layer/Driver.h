@@ -52,6 +52,9 @@ Limits limitsOf(cl_kernel kernel, cl_device_id device);
 
 std::optional<Size> requiredSizeOf(cl_kernel kernel, cl_device_id device);
 
+/// Null if that is no queue.
+cl_device_id deviceOf(cl_command_queue queue);
+
 /// The device that `context` knows `device` as: itself, or the one that it is a part of.
 cl_device_id memberOf(cl_context context, cl_device_id device);
 
@@ -61,6 +64,7 @@ Owned<cl_program> buildProgram(cl_context context, cl_device_id device, const st
 
 /// Each file's part of the layer's dispatch table.
 void interceptContexts(cl_icd_dispatch &table);
+void interceptQueues(cl_icd_dispatch &table);
 void interceptPrograms(cl_icd_dispatch &table);
 void interceptBinaries(cl_icd_dispatch &table);
 void interceptKernels(cl_icd_dispatch &table);

@@ -77,10 +77,20 @@ std::atomic<bool> mayBeBypassed = false;
 
 auto argumentAt(cl_uint index) {
   return [index](KernelState &state) -> KernelArgument & {
-    if (index >= state.arguments.size())
+    if (index >= state.arguments.size()) [[unlikely]]
       state.arguments.resize(size_t{index} + 1);
     return state.arguments[index];
   };
+}
+
+/// The usual sizes take one move, and no call.
+void copyValue(void *to, const void *from, size_t size) {
+  if (size == sizeof(cl_uint))
+    std::memcpy(to, from, sizeof(cl_uint));
+  else if (size == sizeof(cl_ulong))
+    std::memcpy(to, from, sizeof(cl_ulong));
+  else
+    std::memcpy(to, from, size);
 }
 
 auto storing(size_t size, const void *value) {
@@ -88,10 +98,10 @@ auto storing(size_t size, const void *value) {
     argument.size = size;
     argument.isNull = !value;
     argument.setPointer = nullptr;
-    if (size_t bytes = value ? size : 0; argument.bytes.size() != bytes)
+    if (size_t bytes = value ? size : 0; argument.bytes.size() != bytes) [[unlikely]]
       argument.bytes.resize(bytes);
     if (value)
-      std::memcpy(argument.bytes.data(), value, size);
+      copyValue(argument.bytes.data(), value, size);
   };
 }
 
@@ -103,13 +113,16 @@ cl_int CL_API_CALL setArgument(cl_kernel kernel, cl_uint index, size_t size,
                          ? state->current.load(std::memory_order_acquire)
                          : nullptr;
   cl_int status = next.clSetKernelArg(standIn ? standIn->kernel.get() : kernel, index, size, value);
-  if (record(status, state, argumentAt(index), storing(size, value)) == CL_SUCCESS && standIn) {
-    state->arguments[index].isDeferred = true;
-    state->hasDeferred.store(true, std::memory_order_release);
-    if (standIn->stamp.load(std::memory_order_relaxed) + 1 == state->clock)
-      standIn->stamp.store(state->clock, std::memory_order_relaxed);
-  }
-  return status;
+  return record(status, state, argumentAt(index), [&](KernelArgument &argument) {
+    if (standIn) {
+      uint64_t now = argument.stamp;
+      argument.isDeferred = true;
+      state->hasDeferred.store(true, std::memory_order_release);
+      if (standIn->stamp.load(std::memory_order_relaxed) + 1 == now)
+        standIn->stamp.store(now, std::memory_order_relaxed);
+    }
+    storing(size, value)(argument);
+  });
 }
 
 cl_int CL_API_CALL setExecutionInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,

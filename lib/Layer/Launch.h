@@ -21,9 +21,7 @@ struct Launch {
     return next.clEnqueueNDRangeKernel(queue, other, dimensions, offset, otherGlobal, otherLocal,
                                        waitCount, waitList, event);
   }
-  cl_device_id device() const {
-    return valueOf<cl_device_id>(next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
-  }
+  cl_device_id device() const { return deviceOf(queue); }
 
   /// The size that was passed, or else the one that the kernel requires.
   std::optional<Size> groupSize() const;

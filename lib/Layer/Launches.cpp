@@ -48,7 +48,8 @@ cl_int passArguments(const KernelState &state, StandIn &standIn) {
 }
 
 /// The same number of groups, at the physical size.
-cl_int enqueueStandIn(const Launch &launch, KernelState &state, StandIn &standIn) {
+[[gnu::always_inline]] inline cl_int enqueueStandIn(const Launch &launch, KernelState &state,
+                                                    StandIn &standIn) {
   std::array<size_t, dimensionCount> global{};
   std::array<size_t, dimensionCount> local{};
   for (unsigned d = 0; d < launch.dimensions; ++d) {

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "Contexts.h"
+#include "Table.h"
 #include "clfold/Layer/Record.h"
 
 #include <atomic>
 #include <map>
 #include <mutex>
-#include <shared_mutex>
-#include <unordered_map>
 
 namespace clfold::layer {
 
@@ -94,69 +93,6 @@ struct KernelState {
 
 private:
   cl_int passEachDeferred(cl_kernel kernel);
-};
-
-/// Counts references itself, since a driver's own count includes its internal ones.
-template <class Handle, class State> class Table {
-public:
-  void add(Handle handle, std::shared_ptr<State> state) {
-    std::unique_lock lock(guard);
-    entries[handle] = {std::move(state), 1};
-    ++generation;
-  }
-
-  std::shared_ptr<State> find(Handle handle) const {
-    std::shared_lock lock(guard);
-    auto entry = entries.find(handle);
-    return entry == entries.end() ? nullptr : entry->second.state;
-  }
-
-  /// Takes no lock if this thread asked for the same handle last. The program's own reference keeps
-  /// the state alive.
-  State *peek(Handle handle) const {
-    thread_local Lookup last;
-    if (last.handle == handle && last.generation == generation.load(std::memory_order_acquire))
-      return last.state;
-    return lookUp(handle, last);
-  }
-
-  void retain(Handle handle) {
-    std::unique_lock lock(guard);
-    if (auto entry = entries.find(handle); entry != entries.end())
-      ++entry->second.references;
-  }
-
-  /// Returns the state if that was the last reference. Call it before the driver reuses the handle.
-  std::shared_ptr<State> release(Handle handle) {
-    std::unique_lock lock(guard);
-    auto entry = entries.find(handle);
-    if (entry == entries.end() || --entry->second.references)
-      return nullptr;
-    ++generation;
-    return std::move(entries.extract(entry).mapped().state);
-  }
-
-private:
-  struct Entry {
-    std::shared_ptr<State> state;
-    size_t references = 0;
-  };
-
-  struct Lookup {
-    Handle handle = nullptr;
-    State *state = nullptr;
-    uint64_t generation = 0;
-  };
-
-  [[gnu::noinline]] State *lookUp(Handle handle, Lookup &last) const {
-    uint64_t now = generation.load(std::memory_order_acquire);
-    last = {handle, find(handle).get(), now};
-    return last.state;
-  }
-
-  mutable std::shared_mutex guard;
-  std::atomic<uint64_t> generation = 0;
-  std::unordered_map<Handle, Entry> entries;
 };
 
 /// Each kernel holds a reference to its program, as in the driver.

@@ -1,5 +1,6 @@
 # One executable holds every unit test. It may link Clang, so it never links clfoldDevice.
 add_executable(clfold-unit-tests
+  HandleTableTest.cpp
   LaunchFileTest.cpp
   LaunchRoundTripTest.cpp
   PhysicalSizeTest.cpp
