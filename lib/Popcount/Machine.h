@@ -10,6 +10,8 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <functional>
+
 namespace clfold {
 
 struct Unsupported {};
@@ -35,8 +37,8 @@ public:
 
   /// `makeInput` gives the bits of the first or second input. All lanes of a vector share them,
   /// which is sound because such lanes are never allowed to meet.
-  Machine(const Setting &setting, Word (*makeInput)(size_t slot, size_t width))
-      : setting(setting), ast(setting.ast), makeInput(makeInput) {}
+  Machine(const Setting &setting, std::function<Word(size_t slot, size_t width)> makeInput)
+      : setting(setting), ast(setting.ast), makeInput(std::move(makeInput)) {}
 
   void execute(const clang::Stmt *statement);
   Value evaluate(const clang::Expr *expression);
@@ -163,7 +165,7 @@ private:
 
   const Setting &setting;
   const clang::ASTContext &ast;
-  Word (*makeInput)(size_t, size_t);
+  std::function<Word(size_t, size_t)> makeInput;
   Exits *exits = nullptr;
   const clang::VarDecl *assigning = nullptr; ///< The `n` of `n = n + ...`.
   llvm::DenseSet<const clang::VarDecl *> declaredHere;

@@ -335,4 +335,31 @@ Verdict prove(const Setting &setting, const Candidate &candidate) {
   return verdict;
 }
 
+std::optional<bool> holdsFor(const Setting &setting, const clang::Expr &condition,
+                             llvm::ArrayRef<const clang::Expr *> inputs,
+                             llvm::ArrayRef<uint64_t> values) {
+  try {
+    // The first run tells which inputs the condition reads, and in which order.
+    Machine<Tests> scout(setting, testInput);
+    scout.evaluate(&condition);
+    std::vector<uint64_t> ordered;
+    for (const auto &read : scout.inputs)
+      for (auto [input, value] : llvm::zip(inputs, values))
+        if (isSameExpression(setting.ast, *input, *read.source))
+          ordered.push_back(value);
+    if (scout.gaveUp || ordered.empty() || ordered.size() != scout.inputs.size())
+      return std::nullopt;
+    auto makeInput = [&](size_t slot, size_t width) {
+      return bits::constant<Tests>(slot < ordered.size() ? ordered[slot] : 0, width);
+    };
+    Machine<Tests> machine(setting, makeInput);
+    Machine<Tests>::Value value = machine.evaluate(&condition);
+    if (machine.gaveUp || value.base || value.lanes.size() != 1)
+      return std::nullopt;
+    return bits::any(value.lanes[0]).isTrue();
+  } catch (const Unsupported &) {
+    return std::nullopt;
+  }
+}
+
 } // namespace clfold

@@ -80,4 +80,9 @@ struct Verdict {
 
 Verdict prove(const Setting &setting, const Candidate &candidate);
 
+/// Whether the condition holds for those inputs. Nothing if it depends on anything else.
+std::optional<bool> holdsFor(const Setting &setting, const clang::Expr &condition,
+                             llvm::ArrayRef<const clang::Expr *> inputs,
+                             llvm::ArrayRef<uint64_t> values);
+
 } // namespace clfold

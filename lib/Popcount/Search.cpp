@@ -1,6 +1,7 @@
 #include "Search.h"
 
 #include "Candidates.h"
+#include "Guards.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
@@ -214,10 +215,10 @@ private:
     Verdict verdict = finding.miss ? Verdict{false, finding.miss} : prove(setting, candidate);
     if (verdict.isProved)
       rewrites.add(function, candidate, setting, verdict, later());
-    else if (verdict.miss)
-      rewrites.warnOfMiss(candidate, *verdict.miss);
-    else
+    else if (!verdict.miss)
       rewrites.remarkOnUnproved(candidate);
+    else if (!isGuardedAgainst(setting, function, candidate, *verdict.miss))
+      rewrites.warnOfMiss(candidate, *verdict.miss);
     ++decisions;
     return true;
   }

@@ -42,6 +42,52 @@ uint remainder_too_small(ulong x) {
   return ((x + (x >> 4)) & 0x0F0F0F0F0F0F0F0F) % 255 % 63;
 }
 
+// A test that lets the failing input through does not hide it.
+void guarded_against_another(uint x, global uint *out) {
+  if (x == 1) return;
+  // CHECK: :[[@LINE+1]]:3: warning: {{.*}} for 0x0 it gives 1, not 0
+  uint n = 1;
+  while (x &= x - 1) n++;
+  *out = n;
+}
+
+void guarded_the_wrong_way(int x, global uint *out) {
+  if (x >= 0) {
+    *out = 0;
+  } else {
+    // CHECK: :[[@LINE+1]]:5: warning: {{.*}} for 0xFFFFFFFF it does not end
+    uint n = 0;
+    for (; x; x >>= 1) n += x & 1;
+    *out = n;
+  }
+}
+
+// The failing input never reaches these, so they get no warning.
+void leaves_early(uint x, global uint *out) {
+  if (!out || x == 0) return;
+  uint n = 1;
+  while (x &= x - 1) n++;
+  *out = n;
+}
+
+void skips_zero(global uint *words, int count) {
+  for (int i = 0; i < count; i++) {
+    uint x = words[i];
+    if (!x) continue;
+    uint n = 0;
+    do n++; while (x &= x - 1);
+    words[i] = n;
+  }
+}
+
+void only_positive(int x, int wanted, global uint *out) {
+  if (wanted && x > 0) {
+    uint n = 0;
+    for (; x; x >>= 1) n += x & 1;
+    *out = n;
+  }
+}
+
 // These count nothing, or only on some devices, and get no warning.
 uint parity(uint x) {
   uint n = 0;
