@@ -81,6 +81,7 @@ substitute("%{build}", build_dir)
 substitute("%{source}", source_dir)
 substitute("%{examples}", source_dir / "examples")
 substitute("%{libclc}", libclc)
+substitute("%{any-libclc}", "-Xclang", "-mcode-object-version=none")
 # Oclgrind's clReleaseMemObject deletes an image as a plain buffer, and ASan stops at that.
 lenient_asan = config.environment["ASAN_OPTIONS"] + ":new_delete_type_mismatch=0"
 substitute("%{with-oclgrind-images}", "env", f"ASAN_OPTIONS={lenient_asan}")

@@ -50,8 +50,11 @@ std::vector<GpuResources> compileForAmd(const SourceInput &source, const BuildOp
   // The first generation lacks the flat addresses that HSA needs.
   if (processor.size() == 6 && processor[3] == '6')
     libraries = {{"tahiti-amdgcn-mesa-mesa3d.bc", "amdgcn-mesa-mesa3d"}};
-  ToolOutput output = runClang(
-      source, options, {"-mcpu=" + processor, "-Rpass-analysis=kernel-resource-usage"}, libraries);
+  // A libclc from another LLVM links only if the choice of the object's version is left to it.
+  ToolOutput output = runClang(source, options,
+                               {"-mcpu=" + processor, "-Rpass-analysis=kernel-resource-usage",
+                                "-Xclang", "-mcode-object-version=none"},
+                               libraries);
   Generation generation = generationOf(processor);
   std::vector<GpuResources> all;
   for (const OfflineKernel &kernel : kernels) {
