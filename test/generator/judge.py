@@ -15,7 +15,7 @@ from kernel_case import read_case
 from kernels import Kernel, spell
 from outcomes import Outcome, Verdict
 from switches import SWITCH
-from worker import Launch, ReportError, Worker, WorkerError
+from worker import CrashError, Launch, ReportError, Worker, WorkerError
 
 ORACLE = "oclgrind"
 DEVICE_FEATURES = {
@@ -259,17 +259,21 @@ class Judge:
         self, trial: Trial, folded: bytes, driver: Driver, error: WorkerError, able: list[Driver]
     ) -> tuple[Verdict, str]:
         is_settled = driver.name == ORACLE and _is_conclusive(error)
-        for other in [] if is_settled else able:
-            if other.name == driver.name:
-                continue
+        original = trial.kernel.source().encode()
+        others = [each for each in able if each.name != driver.name and not is_settled]
+        for other in others:
             if second := self._run(other, trial, folded):
                 if other.name == ORACLE and _is_conclusive(second):
                     break
                 continue
-            original = trial.kernel.source().encode()
             if driver.name != ORACLE and not self._run(driver, trial, original, is_fold=False):
                 return Verdict.UNPORTABLE, f"{other.name} is right, and so is the original; "
             return Verdict.DRIVER, f"{other.name} is right; "
+        # Oclgrind reports what a kernel does wrong, so a crash is its own fault.
+        if (driver.name == ORACLE and isinstance(error, CrashError) and others) and all(
+            self._run(other, trial, original, is_fold=False) for other in others
+        ):
+            return Verdict.DRIVER, "no other driver runs the original; "
         return Verdict.WRONG, ""
 
     def _judge_original(self, trial: Trial) -> Outcome:

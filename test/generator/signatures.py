@@ -85,6 +85,9 @@ def first_statement(context: Context, level: Level) -> tuple[str, str]:
 def call_of_rare_helper(context: Context, level: Level, depth: int) -> Node:
     at = context.number(0, len(SIGNATURES) - 1)
     (definition, call), (kind, first) = SIGNATURES[at], first_statement(context, level)
+    # A refusal hides the rest of its kernel, and clfold does not copy a type in a signature.
+    if kind == "own" and "{" in definition.split("@(")[0].split("\n")[-1] and context.chance(0.9):
+        kind, first = "plain", ""
     name = context.unit.define(f"rare{at}_{kind}", definition, first=first)
     a, b = expression(context, level, depth - 1), expression(context, level, 0)
     return value(call.replace("@", name), a=a, b=b)

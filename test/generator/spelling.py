@@ -90,6 +90,8 @@ class _Speller:
         templates = [variant(node.template, self._reference)]
         if node.switch:
             templates.append(variant(node.other, self._reference))
+        # A pasted name still calls its macro.
+        calls_macro = any(MACRO_CALL.search(each) for each in templates)
         match self._possible_disguise(node, in_macro):
             case Disguise.BODY:
                 bodies = [self._fill(node, each, True) for each in templates]
@@ -105,6 +107,7 @@ class _Speller:
                 templates = [self._hide_tokens(node, templates[0])]
             case Disguise.PASTED:
                 templates = [self._paste_word(node, templates[0])]
+                in_macro |= calls_macro
             case Disguise.INTERRUPTED if not in_macro:
                 templates = [_interrupt(node, templates[0])]
         return _choose(node, [self._fill(node, each, in_macro) for each in templates])
