@@ -93,6 +93,14 @@ Builtin classifyBuiltin(std::string_view name) {
   return Builtin::Other;
 }
 
+bool isEmittedName(std::string_view name) {
+  return name == "size_t" || name == "ptrdiff_t" || name == "uint" || name == "barrier" ||
+         name == "work_group_barrier" || name == "get_group_id" || name == "get_num_groups" ||
+         name == "get_global_offset" || name == "get_local_id" || name == "get_global_id" ||
+         name == "get_local_size" || name == "get_num_sub_groups" || name == "get_sub_group_id" ||
+         name == "get_max_sub_group_size" || name == "mem_fence";
+}
+
 bool isAtomicBuiltin(std::string_view name) { return startsWithAny(name, {"atomic_", "atom_"}); }
 
 bool isFenceBuiltin(std::string_view name) {

@@ -1,53 +1,42 @@
+set(readersOfClang
+  Lift/Atomics.cpp
+  Lift/Conditionals.cpp
+  Lift/Declarations.cpp
+  Lift/Expressions.cpp
+  Lift/Guards.cpp
+  Lift/Index.cpp
+  Lift/Lift.cpp
+  Lift/Pragmas.cpp
+  Lift/Statements.cpp
+  Lift/Statics.cpp
+  Lift/Tokens.cpp
+  Lift/Types.cpp)
 clfold_library(Fold
-  Code.cpp
-  Comments.cpp
-  Counters.cpp
+  ${readersOfClang}
+  IR/Printer.cpp
+  IR/Tree.cpp
+  Lift/GroupOperations.cpp
+  Lift/WorkItems.cpp
+  Analysis/Fences.cpp
+  Analysis/Uniformity.cpp
+  Lower/Counters.cpp
+  Lower/Gotos.cpp
+  Lower/Initialisers.cpp
+  Lower/Isolate.cpp
+  Lower/Names.cpp
+  Lower/Place.cpp
+  Lower/Seams.cpp
+  Lower/Shape.cpp
+  Lower/Split.cpp
+  Optimise/UnreadVariables.cpp
   EarlyReturns.cpp
-  Fences.cpp
   Fold.cpp
   FoldKernel.cpp
-  Gotos.cpp
-  GroupOperations.cpp
   Header.cpp
-  Initialisers.cpp
-  Isolate.cpp
-  Lift.cpp
-  LiftAtomics.cpp
-  LiftConditionals.cpp
-  LiftDeclarations.cpp
-  LiftExpressions.cpp
-  LiftGuards.cpp
-  LiftIndex.cpp
-  LiftPragmas.cpp
-  LiftStatements.cpp
-  LiftStatics.cpp
-  LiftTokens.cpp
-  LiftTypes.cpp
-  LineMap.cpp
-  MacroBehaviour.cpp
-  MapCounts.cpp
-  Names.cpp
-  OtherEffects.cpp
-  Output.cpp
-  Pins.cpp
-  Place.cpp
   Plan.cpp
-  PrintedCode.cpp
-  Printer.cpp
-  Rewriter.cpp
-  Seams.cpp
-  Shape.cpp
-  Speller.cpp
-  Split.cpp
   Statics.cpp
   Suffix.cpp
-  Tree.cpp
-  Uniformity.cpp
-  UnreadVariables.cpp
-  Variants.cpp
-  Warnings.cpp
-  WorkItems.cpp)
-target_link_libraries(clfoldFold PUBLIC clfoldAnalysis clfoldPopcount)
-clfold_compile_together(clfoldFold Lift.cpp LiftAtomics.cpp LiftConditionals.cpp
-  LiftDeclarations.cpp LiftExpressions.cpp LiftGuards.cpp LiftIndex.cpp LiftPragmas.cpp
-  LiftStatements.cpp LiftStatics.cpp LiftTokens.cpp LiftTypes.cpp)
+  Warnings.cpp)
+target_include_directories(clfoldFold PRIVATE .)
+target_link_libraries(clfoldFold PUBLIC clfoldPopcount)
+clfold_compile_together(clfoldFold ${readersOfClang})

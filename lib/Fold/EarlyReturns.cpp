@@ -1,8 +1,8 @@
 #include "EarlyReturns.h"
 
 #include "FoldKernel.h"
-#include "Lift.h"
-#include "Passes.h"
+#include "Lift/Lift.h"
+#include "Lower/Passes.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -3,12 +3,12 @@
 #include "EarlyReturns.h"
 #include "FoldKernel.h"
 #include "Header.h"
-#include "MapCounts.h"
-#include "Output.h"
 #include "Statics.h"
 #include "Suffix.h"
 #include "clfold/Fold/Warnings.h"
 #include "clfold/Frontend/Encoding.h"
+#include "clfold/Popcount/MapCounts.h"
+#include "clfold/Rewrite/Output.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -121,7 +121,11 @@ std::string rewriteProgram(const SourceInput &input, FoldOptions options, FoldRe
   useNewNames(findEarlierNames(input.text, options), options);
   std::vector<KernelPlan> plans = planProgram(program, kernels, options, result.diagnostics);
   NewNames names = chooseNewNames(program, kernels, plans, options);
-  MappedProgram mapped = mapBitCounts(program, options, result);
+  MappedProgram mapped =
+      mapBitCounts(program,
+                   {options.popcount, options.kernels, options.remarks, options.addsLineDirectives,
+                    options.tracesPasses ? &result.trace : nullptr},
+                   result.diagnostics);
   if (!mapped.unit && names.empty())
     return foldKernels(program, kernels, plans, options, {}, {}, {}, result);
 

@@ -1,10 +1,10 @@
 #include "FoldKernel.h"
 
-#include "Comments.h"
-#include "Lift.h"
-#include "Passes.h"
-#include "WorkItems.h"
+#include "Lift/Lift.h"
+#include "Lift/WorkItems.h"
+#include "Lower/Passes.h"
 #include "clfold/Analysis/SizeAttributes.h"
+#include "clfold/Rewrite/Comments.h"
 
 #include "llvm/ADT/STLExtras.h"
 

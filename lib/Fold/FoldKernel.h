@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Plan.h"
-#include "Rewriter.h"
+#include "clfold/Rewrite/Rewriter.h"
 
 namespace clfold {
 

@@ -1,8 +1,8 @@
 #include "Header.h"
 
-#include "Rewriter.h"
 #include "clfold/Fold/EarlierFolds.h"
 #include "clfold/Frontend/Encoding.h"
+#include "clfold/Rewrite/Rewriter.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,8 +1,8 @@
 // The comment at the top of the output: what was folded, and how to launch it.
 #pragma once
 
-#include "Variants.h"
 #include "clfold/Fold/Fold.h"
+#include "clfold/Rewrite/Variants.h"
 
 namespace clfold {
 

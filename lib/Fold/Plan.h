@@ -1,9 +1,9 @@
 // Decides the logical and the physical size of each kernel.
 #pragma once
 
-#include "Program.h"
 #include "clfold/Analysis/Kernels.h"
 #include "clfold/Fold/Fold.h"
+#include "clfold/Rewrite/Program.h"
 
 namespace clfold {
 

@@ -1,7 +1,7 @@
 // The edits that move helpers' static variables to file scope. LiftStatics.cpp chooses them.
 #pragma once
 
-#include "Rewriter.h"
+#include "clfold/Rewrite/Rewriter.h"
 
 namespace clfold {
 

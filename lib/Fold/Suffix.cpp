@@ -1,10 +1,10 @@
 #include "Suffix.h"
 
-#include "Output.h"
-#include "PrintedCode.h"
 #include "clfold/Analysis/References.h"
 #include "clfold/Fold/EarlierFolds.h"
 #include "clfold/Frontend/Encoding.h"
+#include "clfold/Rewrite/Output.h"
+#include "clfold/Rewrite/PrintedCode.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -3,8 +3,8 @@
 // that.
 #pragma once
 
-#include "MapCounts.h"
 #include "Plan.h"
+#include "clfold/Popcount/MapCounts.h"
 
 namespace clfold {
 

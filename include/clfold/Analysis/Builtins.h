@@ -35,6 +35,9 @@ std::optional<Effects> effectsOfBuiltin(std::string_view name);
 /// Whether `name` belongs to a family of built-ins that programs declare for themselves.
 bool isVendorBuiltin(std::string_view name);
 
+/// Whether generated code may name this built-in function or type.
+bool isEmittedName(std::string_view name);
+
 bool isAtomicBuiltin(std::string_view name);
 bool isFenceBuiltin(std::string_view name);
 

@@ -6,6 +6,7 @@
 #include "clfold/Frontend/SourceInput.h"
 #include "clfold/Launch/PhysicalSize.h"
 #include "clfold/Popcount/PopcountForm.h"
+#include "clfold/Target/Traits.h"
 
 #include <map>
 
@@ -33,6 +34,7 @@ struct FoldOptions {
   std::string kernelSuffix;       ///< Ends the name of each kernel that has a logical size.
   bool warningsAreErrors = false; ///< Wins over `hidesWarnings`.
   bool hidesWarnings = false;
+  Traits traits;
 };
 
 /// A variable of which a lane keeps one copy for each of its items.

@@ -1,0 +1,27 @@
+// The first stage: proved bit counts become calls. Folding starts again from its result.
+#pragma once
+
+#include "clfold/Popcount/PopcountForm.h"
+#include "clfold/Rewrite/LineMap.h"
+#include "clfold/Rewrite/Program.h"
+
+namespace clfold {
+
+struct MappedProgram {
+  std::unique_ptr<ParsedUnit> unit; ///< Null if nothing was mapped.
+
+  Words pinnedMacros;
+  LineMap lines; ///< Empty unless the output is to have #line.
+};
+
+struct CountOptions {
+  PopcountForm form = PopcountForm::Builtin;
+  std::vector<std::string> kernels; ///< If any are named, only what those reach is mapped.
+  bool remarks = false;
+  bool mapsLines = false;
+  std::string *trace = nullptr; ///< Takes an output that fails its check.
+};
+
+MappedProgram mapBitCounts(Program &program, const CountOptions &options, Diagnostics &diagnostics);
+
+} // namespace clfold

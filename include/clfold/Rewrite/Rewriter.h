@@ -1,0 +1,63 @@
+// Applies edits of tokens to the text of the program, and writes it as one file.
+#pragma once
+
+#include "clfold/Rewrite/Pins.h"
+#include "clfold/Rewrite/Speller.h"
+
+#include <span>
+
+namespace clfold {
+
+/// Puts `printed` in place of `tokens`. If those are empty, it goes in front of the first.
+struct TokenEdit {
+  enum class Position {
+    Exact,
+    AboveComments, ///< On lines of its own, above the comment that introduces the next token.
+    AfterPrevious, ///< On lines of its own, right behind the token before.
+  };
+
+  TokenRange tokens;
+  Code printed;
+  std::string indent = SpellingStyle().indent;
+  Position position = Position::Exact;
+  bool dropsHints = false; ///< Removes the #pragma lines that speak of a loop at `tokens`.
+};
+
+class Rewriter {
+public:
+  /// Spells the edits, which settles what macros the output rests on.
+  Rewriter(Program &program, std::vector<TokenEdit> unordered, bool keepsMacros, bool marksOrigins);
+
+  /// The edited main file, with every edited header pasted in. A pinned conditional fails
+  /// the build if it takes another branch.
+  std::string write(const Pins &pins, bool pastesAll) const;
+
+private:
+  struct Replacement {
+    Place place;
+    TokenRange tokens;
+    std::string text;
+  };
+  using FileEdits = std::map<FileIndex, std::multimap<Span, std::string>>;
+
+  void addReplacement(std::span<const TokenEdit> edits, TokenRange whole, bool keepsMacros);
+  std::string copyOf(Place place) const;
+  std::string pinBefore(const Directive &line) const;
+  std::string pinAfter(const Directive &line) const;
+  std::string repeatConditionals(const std::set<uint32_t> &conditionals) const;
+  std::string survivingDirectives(const Replacement &replacement, const std::set<uint32_t> &pinned,
+                                  std::set<uint32_t> &handled) const;
+  std::set<FileIndex> choosePastedFiles(FileEdits &edits, const std::set<uint32_t> &handled) const;
+
+  Program &program;
+  const TokenStream &tokens;
+  const Preprocessed &source;
+  bool marksOrigins;
+  std::vector<Replacement> replacements;
+  std::vector<Place> droppedHints;
+};
+
+/// `text` as it can stand inside a string or a // comment, whatever it holds.
+std::string harmless(std::string_view text);
+
+} // namespace clfold

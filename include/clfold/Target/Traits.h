@@ -1,0 +1,39 @@
+// What the passes may ask about the device that an output is for.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+
+namespace clfold {
+
+/// What a driver gets wrong in valid code. test/faults shows each.
+enum class DriverFault : uint8_t {
+  /// PoCL 3.1: a branch of the group's goes wrong if it follows a lane's with no barrier between.
+  MergesBranches,
+  /// PoCL 3.1: regions are cut in the wrong places around the joins of branches with barriers.
+  MisplacesRegions,
+  /// PoCL 3.1: a loop with barriers goes wrong if the group can leave it at two places.
+  MishandlesLoopExits,
+  /// PoCL 3.1: a goto past a barrier goes wrong, though all work-items take it.
+  MishandlesGotos,
+  /// PoCL 3.1: a loop may be given a barrier, though its lanes leave on different trips.
+  AddsBarriersToLoops,
+  /// PoCL 7.1: build time doubles with each copy of a loop of unknown length.
+  BuildsCopiesSlowly,
+};
+
+enum class DeviceKind : uint8_t { Unknown, Cpu, Gpu };
+
+/// The defaults stand for a device of which nothing is known, and are safe on all.
+struct Traits {
+  DeviceKind kind = DeviceKind::Unknown;
+  std::optional<uint64_t> vectorWidth; ///< In 32-bit elements.
+  std::optional<uint64_t> warpWidth;
+  std::optional<uint64_t> registers;  ///< For one work-item.
+  std::set<DriverFault> absentFaults; ///< Those that the driver is known to be free of.
+
+  bool has(DriverFault fault) const { return !absentFaults.contains(fault); }
+};
+
+} // namespace clfold

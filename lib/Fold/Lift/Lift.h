@@ -1,0 +1,23 @@
+// From Clang's syntax tree to ours.
+#pragma once
+
+#include "IR/Tree.h"
+#include "clfold/Analysis/Kernels.h"
+#include "clfold/Rewrite/Program.h"
+
+namespace clfold {
+
+struct LiftedKernel {
+  std::unique_ptr<Function> function;
+  /// Functions that must be defined first. Each is one Simple statement.
+  std::vector<std::unique_ptr<Function>> helpers;
+  Words extensions; ///< The text of the pragmas that must stand in front of them all.
+};
+
+/// Lifts the body of `kernel`, whose folded form will stand at the token `landing`. Calls that
+/// reach a barrier are inlined, helpers that ask for ids are cloned, collectives and async copies
+/// are written out, and a switch around a barrier becomes gotos.
+LiftedKernel liftKernel(Program &program, const Kernel &kernel, const Mapping &mapping,
+                        TokenIndex landing);
+
+} // namespace clfold

@@ -1,0 +1,60 @@
+// PoCL finds its parallel regions after LLVM has optimised the kernel. By then LLVM may have copied
+// a uniform branch into both arms of a lane's own, such as the ragged guard, and PoCL miscompiles
+// the result. Nothing is copied across a barrier, so one stands between the two kinds of branch.
+#include "Lower/Isolate.h"
+
+#include "Lower/Passes.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace clfold {
+namespace {
+
+using Kind = Stmt::Kind;
+
+void isolate(Stmts &list, bool isNested) {
+  Stmts out;
+  bool lanesDiffer = false;
+  auto rejoin = [&] {
+    if (std::exchange(lanesDiffer, false))
+      out.push_back(makeBarrier("CLK_LOCAL_MEM_FENCE"));
+  };
+  for (Stmt &statement : list) {
+    if (steersGroup(statement)) {
+      rejoin();
+      isolate(statement.body, true);
+      isolate(statement.otherwise, true);
+    } else {
+      lanesDiffer = statement.kind != Kind::Barrier && (lanesDiffer || holdsItemLoop(statement));
+    }
+    out.push_back(std::move(statement));
+  }
+  if (isNested)
+    rejoin();
+  list = std::move(out);
+}
+
+} // namespace
+
+bool holdsItemLoop(const Stmt &root) {
+  bool found = false;
+  forEachStmt(root, [&](const Stmt &statement) { found |= statement.kind == Kind::ItemLoop; });
+  return found;
+}
+
+bool steersGroup(const Stmt &root) {
+  if (root.kind == Kind::ItemLoop || root.kind == Kind::Barrier)
+    return false;
+  if (root.kind == Kind::Jump || root.holdsBarrier())
+    return true;
+  return llvm::any_of(root.lists(),
+                      [](const Stmts *list) { return llvm::any_of(*list, steersGroup); });
+}
+
+void isolateGroupBranches(Function &function) {
+  summarise(function.body);
+  if (function.body.holdsBarrier() && function.mapping.physical.items() > 1)
+    isolate(function.body.body, false);
+}
+
+} // namespace clfold

@@ -1,0 +1,438 @@
+// Builds the item loops. The group passes through every branch and loop that any item needs, and
+// flags keep the other items out, so no barrier ever stands under a condition of one lane.
+#include "Lift/WorkItems.h"
+#include "Lower/Passes.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace clfold {
+namespace {
+
+using Kind = Stmt::Kind;
+
+/// More flags than this are merged, or the guards of an `else if` chain would grow with its length.
+constexpr size_t maxFlagsInGuard = 4;
+
+/// What a run of statements touches, to tell whether another may move past it.
+struct Footprint {
+  llvm::DenseSet<const Variable *> used;
+  llvm::DenseSet<const Variable *> written;
+  Effects effects;
+
+  void add(const Stmt &root) {
+    forEachStmt(root, [&](const Stmt &statement) {
+      effects |= statement.code.effects;
+      forEachUse(statement, [&](const Variable &variable, Access access) {
+        used.insert(&variable);
+        if (access == Access::Declare || (mayWrite(access) && !variable.isParameter))
+          written.insert(&variable);
+      });
+    });
+  }
+
+  bool conflictsWith(const Footprint &large) const {
+    return llvm::any_of(used, [&](auto *variable) { return large.written.contains(variable); }) ||
+           llvm::any_of(written, [&](auto *variable) { return large.used.contains(variable); }) ||
+           (effects.has(Effect::ReadsMemory) && large.effects.has(Effect::WritesMemory)) ||
+           (effects.has(Effect::WritesMemory) && large.effects.has(Effect::ReadsMemory));
+  }
+};
+
+/// A list under construction. Uniform statements go before or after the open item loop where they
+/// can, so that it need not be cut.
+class Sequence {
+public:
+  bool hasOpenLoop() const { return loop.has_value(); }
+  Target *nextItem() const { return loop->next; }
+
+  /// Closes the open loop unless `statement` can join it.
+  void prepareFor(const Stmt &statement) {
+    if (after.empty())
+      return;
+    Footprint own;
+    own.add(statement);
+    if (own.conflictsWith(afterFootprint))
+      close();
+  }
+
+  /// Opens `itemLoop`, or makes it the next part of the open one. Items that skipped the rest of
+  /// one part go on with the next.
+  void open(Stmt itemLoop) {
+    loopFootprint.add(itemLoop);
+    if (!std::exchange(guardIsOutdated, false)) {
+      loop = std::move(itemLoop);
+      finishedParts = 0;
+      return;
+    }
+    Stmts &body = loop->body;
+    Stmt part = makeBlock({std::make_move_iterator(body.begin() + finishedParts),
+                           std::make_move_iterator(body.end())},
+                          std::exchange(loop->next, itemLoop.next));
+    part.isUnscoped = true;
+    part.target->name = "next_part";
+    dropFinalJumps(part.body, part.target);
+    body.resize(finishedParts++);
+    body.push_back(std::move(part));
+    append(body, std::move(itemLoop.body));
+  }
+
+  /// Notes that items come back here, so that the open loop's guard no longer holds.
+  void outdateGuard() { guardIsOutdated = hasOpenLoop(); }
+  bool needsGuard() const { return !hasOpenLoop() || guardIsOutdated; }
+
+  void addToLoop(Stmt statement) {
+    loopFootprint.add(statement);
+    loop->body.push_back(std::move(statement));
+  }
+
+  void addMovable(Stmt statement) {
+    Footprint own;
+    own.add(statement);
+    if (!own.conflictsWith(loopFootprint) && !own.conflictsWith(afterFootprint)) {
+      out.push_back(std::move(statement));
+    } else {
+      afterFootprint.add(statement);
+      after.push_back(std::move(statement));
+    }
+  }
+
+  void addFixed(Stmt statement) {
+    close();
+    out.push_back(std::move(statement));
+  }
+
+  void close() {
+    if (loop)
+      out.push_back(*std::exchange(loop, std::nullopt));
+    append(out, std::exchange(after, {}));
+    guardIsOutdated = false;
+    loopFootprint = {};
+    afterFootprint = {};
+  }
+
+  Stmts finish() {
+    close();
+    return std::move(out);
+  }
+
+private:
+  Stmts out;
+  std::optional<Stmt> loop;
+  size_t finishedParts = 0;
+  bool guardIsOutdated = false;
+  Stmts after;
+  Footprint loopFootprint;
+  Footprint afterFootprint;
+};
+
+bool isLabel(const Stmt &statement) { return statement.kind == Kind::Label; }
+
+class Splitter {
+public:
+  explicit Splitter(Function &function) : function(function) {}
+
+  std::vector<TokenIndex> run() && {
+    Sequence top;
+    declareFlag(function.body.target, top);
+    addAll(std::move(function.body.body), top);
+    function.body.body = voteDeclarations();
+    append(function.body.body, top.finish());
+    return std::move(trustedLoops);
+  }
+
+private:
+  /// What a jump out of an item loop stores for its item.
+  struct Mark {
+    Variable *flag = nullptr;
+    Code value;
+  };
+
+  Variable *declareFlag(std::string name, const char *type, const char *clear, Sequence &out) {
+    Variable *flag = function.makeVariable(std::move(name), type);
+    flag->storage = Storage::Array;
+    flag->isRemovable = true;
+    size_t rank = llvm::count_if(function.localIds, [](const Variable *id) { return id; });
+    out.addMovable(makeDeclare(flag, std::string(rank, '{') + clear + std::string(rank, '}')));
+    return flag;
+  }
+
+  void declareFlag(Target *target, Sequence &out) {
+    if (!target || !target->isDivergent)
+      return;
+    Variable *flag = declareFlag(target->flagName, "bool", "false", out);
+    marks[target] = {flag, "true"};
+    isAbsent[flag] = flag;
+  }
+
+  void noteAbsence(const Variable *flag) {
+    if (!llvm::is_contained(absences, flag))
+      absences.push_back(flag);
+  }
+
+  void endAbsence(const Variable *flag) { std::erase(absences, flag); }
+  void endAbsence(const Target *target) { endAbsence(marks.lookup(target).flag); }
+
+  Code anyOf(const std::vector<const Variable *> &flags) const {
+    Code absent;
+    for (const Variable *flag : flags)
+      absent += Code(absent.empty() ? "" : " || ") + isAbsent.lookup(flag);
+    return absent;
+  }
+
+  Stmt makeItemLoop() {
+    Stmt loop{.kind = Kind::ItemLoop,
+              .target = function.makeTarget("after_items", ""),
+              .next = function.makeTarget("next_item", "")};
+    if (!absences.empty()) {
+      loop.body.push_back(makeIf(anyOf(absences), listOf(makeJump(loop.next))));
+      loop.body.back().isGuard = true;
+    }
+    return loop;
+  }
+
+  /// A jump out of the item loop sets a flag and goes on with the next item.
+  void lowerJumps(Stmts &list, Target *nextItem) {
+    Stmts lowered;
+    for (Stmt &statement : list) {
+      for (Stmts *nested : statement.lists())
+        lowerJumps(*nested, nextItem);
+      if (statement.kind == Kind::Jump && marks.contains(statement.target)) {
+        const Mark &mark = marks[std::exchange(statement.target, nextItem)];
+        noteAbsence(mark.flag);
+        statement.first = noIndex;
+        lowered.push_back(makeAssign(mark.flag, mark.value));
+        lowered.back().leading = std::exchange(statement.leading, {});
+      }
+      lowered.push_back(std::move(statement));
+    }
+    list = std::move(lowered);
+  }
+
+  void addPerItem(Stmt statement, Sequence &out) {
+    out.prepareFor(statement);
+    if (out.needsGuard())
+      out.open(makeItemLoop());
+    Stmts lowered = listOf(std::move(statement));
+    lowerJumps(lowered, out.nextItem());
+    for (Stmt &part : lowered)
+      out.addToLoop(std::move(part));
+  }
+
+  void addAll(Stmts list, Sequence &out) {
+    for (Stmt &statement : list)
+      add(std::move(statement), out);
+  }
+
+  Stmts split(Stmts list) {
+    Sequence sequence;
+    addAll(std::move(list), sequence);
+    return sequence.finish();
+  }
+
+  void add(Stmt statement, Sequence &out) {
+    if (statement.isCommentOnly() && out.hasOpenLoop())
+      return out.addToLoop(std::move(statement));
+    if (statement.isPerItem)
+      return addPerItem(std::move(statement), out);
+    bool isMovable = !statement.effects.has(Effect::Barrier | Effect::Jumps);
+    if (isMovable)
+      forEachStmt(statement, [&](const Stmt &inner) { isMovable &= !inner.isPerItem; });
+    if (isMovable && !absences.empty())
+      forEachStmt(statement, [&](const Stmt &inner) { trustBound(inner); });
+    if (isMovable)
+      return out.addMovable(std::move(statement));
+    if (statement.kind == Kind::Loop)
+      return addLoop(std::move(statement), out);
+    if (statement.kind == Kind::If && statement.isDivergent)
+      return addDivergentIf(std::move(statement), out);
+    if (statement.kind == Kind::Block && llvm::any_of(statement.body, isLabel))
+      return addLabelledBlock(std::move(statement), out);
+
+    if (statement.kind == Kind::Block)
+      declareFlag(statement.target, out);
+    out.close();
+    statement.body = split(std::move(statement.body));
+    statement.otherwise = split(std::move(statement.otherwise));
+    if (statement.kind == Kind::Block)
+      endAbsence(statement.target);
+    out.addFixed(std::move(statement));
+  }
+
+  /// All jumps in the block go forward. So its labels are numbered, and one flag holds the number
+  /// of the label at which an item comes back, however many labels there are.
+  void addLabelledBlock(Stmt block, Sequence &out) {
+    Variable *goal = declareFlag("skips_to", "int", "0", out);
+    uint64_t number = 0;
+    for (const Stmt &label : llvm::make_filter_range(block.body, isLabel))
+      marks[label.target] = {goal, ++number};
+    isAbsent[goal] = Code(goal) + " > 0";
+    Sequence inside;
+    number = 0;
+    for (Stmt &statement : block.body) {
+      if (isLabel(statement)) {
+        isAbsent[goal] = Code(goal) + " > " + ++number;
+        inside.outdateGuard();
+        statement = commentsAlone(std::move(statement.leading));
+      }
+      add(std::move(statement), inside);
+    }
+    endAbsence(goal);
+    block.body = inside.finish();
+    out.addFixed(std::move(block));
+  }
+
+  /// Both branches run, one after the other. A barrier too many does no harm.
+  void addDivergentIf(Stmt choice, Sequence &out) {
+    Variable *taken = function.makeVariable("takes_branch", "bool");
+    Stmt test = makeDeclare(taken, std::move(choice.code));
+    test.leading = std::move(choice.leading);
+    addPerItem(std::move(test), out);
+    for (Stmts *branch : {&choice.body, &choice.otherwise}) {
+      if (branch->empty())
+        continue;
+      out.close();
+      isAbsent[taken] = Code(branch == &choice.body ? "!" : "") + taken;
+      noteAbsence(taken);
+      if (absences.size() > maxFlagsInGuard)
+        addUnderOneFlag(std::move(*branch), out);
+      else
+        addAll(std::move(*branch), out);
+      out.close();
+      endAbsence(taken);
+    }
+  }
+
+  /// No item that is absent now comes back within `list`, so one flag can stand for all of them.
+  void addUnderOneFlag(Stmts list, Sequence &out) {
+    std::vector<const Variable *> outer = std::exchange(absences, {});
+    Variable *merged = function.makeVariable("sits_out", "bool");
+    merged->isRemovable = true;
+    addPerItem(makeDeclare(merged, anyOf(outer)), out);
+    out.close();
+    isAbsent[merged] = merged;
+    noteAbsence(merged);
+    addAll(std::move(list), out);
+    endAbsence(merged);
+    for (const Variable *flag : std::exchange(absences, std::move(outer)))
+      noteAbsence(flag);
+  }
+
+  /// Notes a loop that may run on with no item in it, because its header ends it soon.
+  void trustBound(const Stmt &statement) {
+    if (statement.isBounded)
+      trustedLoops.push_back(statement.first);
+  }
+
+  void addLoop(Stmt loop, Sequence &out) {
+    auto holdsItemWork = [](const Stmt &statement) {
+      return statement.isPerItem || statement.holdsBarrier();
+    };
+    if (llvm::any_of(loop.init, holdsItemWork)) {
+      loop.init[0].leading = std::exchange(loop.leading, {});
+      addAll(std::exchange(loop.init, {}), out);
+    }
+    if (llvm::any_of(loop.step, holdsItemWork))
+      openStep(loop);
+    size_t beforeVote = 0;
+    if (loop.isDivergent) {
+      beforeVote = openTest(loop, {});
+      forEachStmt(loop.body[beforeVote - 1], [](Stmt &test) { test.isPerItem = true; });
+    }
+    declareFlag(loop.target, out);
+
+    std::vector<const Variable *> exits;
+    forEachStmt(loop, [&](const Stmt &statement) {
+      if (statement.kind == Kind::Jump && statement.isPerItem && marks.contains(statement.target))
+        exits.push_back(marks[statement.target].flag);
+    });
+    if (!exits.empty() || !absences.empty())
+      trustBound(loop);
+    // A loop that no item is in must not run on: its own condition may never end it.
+    bool votesEachTrip = !exits.empty() && !loop.isBounded;
+    // The loop's own test moves behind the vote, so that the group leaves at one place.
+    if (votesEachTrip && !loop.code.empty())
+      beforeVote = openTest(loop, {}) - 1;
+    if (!votesEachTrip && !absences.empty() && !loop.isBounded) {
+      Code anyone = vote(out);
+      loop.code = loop.code.empty() ? anyone : anyone + " && " + bracketed(std::move(loop.code));
+      loop.hints = {};
+    }
+    out.close();
+    for (const Variable *exit : exits)
+      noteAbsence(exit);
+
+    Sequence body;
+    declareFlag(loop.next, body);
+    Stmts statements = std::move(loop.body);
+    for (size_t at = 0; at <= statements.size(); ++at) {
+      if (at == beforeVote && votesEachTrip) {
+        Code anyone = vote(body);
+        body.addFixed(makeIf("!" + anyone, listOf(makeJump(loop.target))));
+        loop.hints = {};
+      }
+      if (at < statements.size())
+        add(std::move(statements[at]), body);
+    }
+    loop.body = body.finish();
+    endAbsence(loop.next);
+    endAbsence(loop.target);
+    out.addFixed(std::move(loop));
+  }
+
+  /// Returns a variable that tells every lane whether any item of the group is present.
+  Code vote(Sequence &out) {
+    Variable *anyone = function.makeVariable("any_item_left", "bool");
+    anyone->storage = Storage::Lane;
+    anyone->isUniform = false;
+    out.addMovable(makeDeclare(anyone, "false"));
+    addPerItem(makeAssign(anyone, "true"), out);
+    out.close();
+    if (function.mapping.physical.items() == 1)
+      return anyone;
+    if (!votes) {
+      votes = function.makeVariable("votes", "__local uint");
+      votes->storage = Storage::Shared;
+      votesSeen = function.makeVariable("votes_seen", "uint");
+      votesSeen->storage = Storage::Lane;
+    }
+    // The count only grows, so nobody has to clear it. OpenCL 1.0 lacks the atomic.
+    Code cast = function.version > 100 ? compose("atomic_inc(&$)", {votes})
+                                       : compose("$ = $ + 1", {votes, votesSeen});
+    out.addFixed(makeIf(anyone, listOf(makeSimple(std::move(cast)))));
+    out.addFixed(makeBarrier("CLK_LOCAL_MEM_FENCE"));
+    out.addFixed(makeAssign(anyone, compose("$ != $", {votes, votesSeen})));
+    out.addFixed(makeAssign(votesSeen, votes));
+    out.addFixed(makeBarrier("CLK_LOCAL_MEM_FENCE"));
+    return anyone;
+  }
+
+  Stmts voteDeclarations() {
+    if (!votes)
+      return {};
+    function.addedLocalBytes += 4;
+    Stmts list = listOf(makeDeclare(votes), makeDeclare(votesSeen, "0"),
+                        makeIf(laneId(function.mapping) + " == 0", listOf(makeAssign(votes, "0"))),
+                        makeBarrier("CLK_LOCAL_MEM_FENCE"));
+    list[0].leading.push_back(
+        {"// The group repeats a loop for as long as a vote finds an item in it."});
+    return list;
+  }
+
+  Function &function;
+  llvm::DenseMap<const Target *, Mark> marks;
+  /// The flags for which items may now sit out: they wait at a target, or took the other branch.
+  /// A later flag need not be set for an item that an earlier one keeps out.
+  std::vector<const Variable *> absences;
+  llvm::DenseMap<const Variable *, Code> isAbsent; ///< How each flag is tested.
+  std::vector<TokenIndex> trustedLoops;
+  Variable *votes = nullptr;
+  Variable *votesSeen = nullptr;
+};
+
+} // namespace
+
+std::vector<TokenIndex> splitAtBarriers(Function &function) { return Splitter(function).run(); }
+
+} // namespace clfold

@@ -1,0 +1,92 @@
+#include "clfold/Rewrite/Code.h"
+
+#include "clfold/Frontend/Diagnostic.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace clfold {
+
+Code::Code(std::string text) {
+  if (!text.empty())
+    pieces.push_back({.text = std::move(text)});
+}
+
+Code::Code(Variable *variable, Access access)
+    : pieces{{.kind = Piece::Kind::Variable, .access = access, .variable = variable}} {}
+
+Code Code::of(Piece piece) {
+  Code code;
+  code.pieces.push_back(std::move(piece));
+  return code;
+}
+
+Code &Code::operator+=(Code other) {
+  auto isGenerated = [](const Piece &piece) {
+    return piece.kind == Piece::Kind::Text && piece.source.begin == noIndex && !piece.text.empty();
+  };
+  auto first = other.pieces.begin();
+  if (!empty() && !other.empty() && isGenerated(pieces.back()) && isGenerated(*first) &&
+      isWordCharacter(pieces.back().text.back()) && isWordCharacter(first->text.front()))
+    pieces.back().text += first++->text;
+  pieces.insert(pieces.end(), std::make_move_iterator(first),
+                std::make_move_iterator(other.pieces.end()));
+  effects |= other.effects;
+  return *this;
+}
+
+Code Code::standingFor(TokenRange range) && {
+  for (Piece &piece : pieces)
+    piece.source = {range.end, range.end};
+  if (!empty())
+    pieces.front().source = range;
+  return std::move(*this);
+}
+
+Variable *Code::asVariable() const { return pieces.size() == 1 ? pieces[0].variable : nullptr; }
+
+Code compose(std::string_view pattern, std::initializer_list<Code> parts) {
+  Code code;
+  for (const Code &part : parts) {
+    size_t hole = pattern.find('$');
+    checkInvariant(hole != std::string_view::npos, "a pattern has too few holes");
+    code += std::string(pattern.substr(0, hole));
+    code += part;
+    pattern.remove_prefix(hole + 1);
+  }
+  return code + std::string(pattern);
+}
+
+Code withEffects(Code code, Effects effects) {
+  code.effects |= effects;
+  return code;
+}
+
+void forEachWordIn(std::string_view text, const std::function<void(std::string_view)> &visit) {
+  for (size_t at = 0; at < text.size(); ++at) {
+    size_t begin = at;
+    while (at < text.size() && isWordCharacter(text[at]))
+      ++at;
+    if (at > begin && !llvm::isDigit(text[begin]))
+      visit(text.substr(begin, at - begin));
+  }
+}
+
+bool isWordCharacter(char c) {
+  return llvm::isAlnum(c) || c == '_' || c == '$' || !llvm::isASCII(c);
+}
+
+Code lesserOf(const Code &left, const Code &right) {
+  return compose("$ < $ ? $ : $", {right, left, right, left});
+}
+
+Code greaterOf(const Code &left, const Code &right) {
+  return compose("$ > $ ? $ : $", {right, left, right, left});
+}
+
+Code bracketed(Code code) {
+  if (code.pieces.size() == 1 && code.pieces[0].text.find(' ') == std::string::npos)
+    return code;
+  return "(" + std::move(code) + ")";
+}
+
+} // namespace clfold

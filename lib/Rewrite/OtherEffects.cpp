@@ -1,0 +1,108 @@
+#include "clfold/Rewrite/OtherEffects.h"
+
+#include "clfold/Analysis/Kernels.h"
+#include "clfold/Popcount/Popcount.h"
+
+#include <algorithm>
+
+namespace clfold {
+namespace {
+
+constexpr Effects changesMemory =
+    Effect::ReadsMemory | Effect::WritesMemory | Effect::Varies | Effect::MayTrap;
+constexpr Effects pinned = Effect::Barrier | Effect::AsksIds | Effect::SubGroup | Effect::Jumps;
+
+} // namespace
+
+Effects OtherEffects::ofTokens(const std::vector<RawToken> &tokens) {
+  Effects effects;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    const std::string &text = tokens[at].text;
+    bool dividesByNumber = at + 1 < tokens.size() && tokens[at + 1].kind == TokenKind::Literal;
+    if (tokens[at].kind == TokenKind::Word)
+      effects |= ofWord(text);
+    else if (tokens[at].kind == TokenKind::Literal)
+      continue;
+    else if (isAssignmentOperator(text))
+      effects |= changesMemory;
+    else if (text == "[" || text == "->" || (text == "*" && isPrefixOperator(tokens, at)))
+      effects |= Effect::ReadsMemory | Effect::MayTrap;
+    else if ((text == "/" || text == "%") && !dividesByNumber)
+      effects |= Effect::MayTrap;
+  }
+  // What is ordered may stand in a loop.
+  return effects.has(Effect::Ordered) ? effects | Effect::MayBlock : effects;
+}
+
+Effects OtherEffects::ofWord(std::string_view word) {
+  if (auto known = words.find(word); known != words.end())
+    return known->second;
+  Effects &answer = words[std::string(word)]; // None meanwhile, which ends cycles.
+  Effects effects = effectsOfBuiltin(word).value_or(Effects());
+  if (word.find("volatile") != std::string_view::npos || word == "asm" || word.starts_with("__asm"))
+    effects |= changesMemory | Effect::Ordered;
+  if (isFileScopeVariable(unit, word))
+    effects |= Effect::ReadsMemory;
+  for (const RawDefinition &definition : variants.macroDefinitionsOf(word))
+    effects |= ofTokens(definition.body);
+  for (const RawDefinition &definition : variants.alternativesOf(word))
+    if (!definition.isMacro)
+      effects |= changesMemory | ofTokens(definition.body);
+  for (const clang::FunctionDecl *function : variants.functionsNamed(word))
+    effects |= changesMemory | facts.of(*function).effects | ofCalling(*function);
+  return answer = effects.without(pinned);
+}
+
+Effects OtherEffects::ofAlternatives(std::string_view name) {
+  // Every version of our own bit counts is pure, the one in assembly too.
+  if (name.starts_with(helperPrefix))
+    return {};
+  Effects effects;
+  for (const RawDefinition &other : variants.alternativesOf(name)) {
+    effects |= ofTokens(other.body);
+    if (!other.isMacro)
+      effects |= Effect::ReadsMemory;
+  }
+  // Where the program leaves its own version out, the name is the built-in's.
+  if (variants.isDefinedConditionally(name))
+    effects |= effectsOfBuiltin(name).value_or(Effects());
+  return effects.without(pinned);
+}
+
+Effects OtherEffects::ofCalling(const clang::FunctionDecl &definition) {
+  if (source.conditionals.empty())
+    return {};
+  auto [entry, isNew] = functions.try_emplace(&definition);
+  if (!isNew)
+    return entry->second;
+  TokenRange extent = unit.extentOf(definition);
+  std::unordered_set<std::string_view> names;
+  for (TokenIndex at = extent.begin; at < extent.end; ++at)
+    if (unit.tokens()[at].kind == TokenKind::Word)
+      names.insert(unit.tokens()[at].text);
+  auto first = std::ranges::lower_bound(source.uses, extent.begin, {}, &MacroUse::before);
+  for (auto use = first; use != source.uses.end() && use->before < extent.end; ++use)
+    names.insert(source.macros[use->macro].name);
+
+  Effects effects;
+  for (std::string_view name : names)
+    effects |= ofAlternatives(name);
+  auto [begin, end] = source.directivesBefore({extent.begin + 1, extent.end});
+  for (uint32_t at = begin; at < end; ++at) {
+    uint32_t index = source.directives[at].subject;
+    if (source.directives[at].kind != Directive::Kind::Endif || variants.isConstant(index) ||
+        variants.holdsOnlyHints(index))
+      continue;
+    // Leaving a branch out changes what runs too, such as the code behind a return.
+    effects |= Effect::ReadsMemory;
+    for (uint32_t branch = 0; branch < source.conditionals[index].branches.size(); ++branch)
+      if (branch != source.conditionals[index].taken)
+        effects |= ofTokens(variants.tokensOf(index, branch));
+  }
+  for (const clang::CallExpr *call : facts.of(definition).calls)
+    if (const clang::FunctionDecl *callee = definitionOfCallee(*call))
+      effects |= ofCalling(*callee);
+  return entry->second = effects;
+}
+
+} // namespace clfold

@@ -1,0 +1,312 @@
+#include "clfold/Rewrite/Rewriter.h"
+
+#include "clfold/Frontend/Encoding.h"
+#include "clfold/Rewrite/Comments.h"
+#include "clfold/Rewrite/LineMap.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace clfold {
+namespace {
+
+/// Widens `range` to whole macro calls, since only those have text of their own.
+TokenRange widened(const TokenStream &tokens, TokenRange range) {
+  if (!range.empty())
+    return {tokens.callAround(range.begin).begin, tokens.callAround(range.end - 1).end};
+  if (range.begin == tokens.size() || tokens.callAround(range.begin).begin == range.begin)
+    return range;
+  return tokens.callAround(range.begin);
+}
+
+/// The start of the comment lines that stand directly above `token`, or of the token itself.
+uint32_t startOfIntroduction(const TokenStream &tokens, TokenIndex token) {
+  Place place = tokens.placeOf(token);
+  std::string_view text = tokens.source.files[place.file].text;
+  std::optional<Place> gap = tokens.gapBefore(token);
+  uint32_t start = place.span.begin;
+  uint32_t origin = gap ? gap->span.begin : 0;
+  if (!gap && token > 0 && tokens.placeOf(token - 1).file == place.file)
+    return start;
+  std::vector<RawToken> before = lexRaw(text.substr(origin, start - origin), Comments::Keep);
+  std::vector<MacroUse> silent = tokens.usesInGap(token);
+  if (!silent.empty() && tokens.source.directivesBefore({token, token + 1}).first ==
+                             tokens.source.directivesBefore({token, token + 1}).second)
+    start = tokens.placeOf(silent.front()).span.begin;
+  for (const RawToken &earlier : llvm::reverse(before)) {
+    if (origin + earlier.span.begin >= start)
+      continue;
+    std::string_view between =
+        text.substr(origin + earlier.span.end, start - origin - earlier.span.end);
+    if (earlier.kind != TokenKind::Comment || !earlier.startsLine ||
+        llvm::count(between, '\n') > 1 ||
+        (gap && earlier.span.begin < text.substr(origin).find('\n')))
+      break;
+    start = origin + earlier.span.begin;
+  }
+  return start;
+}
+
+} // namespace
+
+std::string harmless(std::string_view text) {
+  std::string result;
+  for (char c : text) {
+    if (c == '"')
+      result += '\'';
+    else if (c == '\\' || static_cast<unsigned char>(c) < ' ' ||
+             (c == '?' && result.ends_with('?')))
+      result += ' ';
+    else
+      result += c;
+  }
+  return result;
+}
+
+Rewriter::Rewriter(Program &program, std::vector<TokenEdit> unordered, bool keepsMacros,
+                   bool marksOrigins)
+    : program(program), tokens(program.tokens), source(tokens.source), marksOrigins(marksOrigins) {
+  // Edits at one place keep the order in which they were made.
+  std::multimap<std::pair<TokenIndex, TokenIndex>, TokenEdit *> ordered;
+  for (TokenEdit &edit : unordered)
+    ordered.emplace(std::pair(edit.tokens.begin, edit.tokens.end), &edit);
+  std::vector<TokenEdit> edits;
+  for (TokenEdit *edit : llvm::make_second_range(ordered))
+    edits.push_back(std::move(*edit));
+  for (size_t first = 0; first < edits.size();) {
+    TokenRange whole = widened(tokens, edits[first].tokens);
+    size_t last = first + 1;
+    for (; last < edits.size(); ++last) {
+      TokenRange next = widened(tokens, edits[last].tokens);
+      if (next.begin >= whole.end)
+        break;
+      whole.end = std::max(whole.end, next.end);
+    }
+    addReplacement(std::span(edits).subspan(first, last - first), whole, keepsMacros);
+    first = last;
+  }
+}
+
+void Rewriter::addReplacement(std::span<const TokenEdit> edits, TokenRange whole,
+                              bool keepsMacros) {
+  program.tokens.prepare(whole);
+  Code printed;
+  TokenIndex copied = whole.begin;
+  for (const TokenEdit &edit : edits) {
+    checkInvariant(copied <= edit.tokens.begin, "two edits overlap");
+    printed += sourceCode(tokens, {copied, edit.tokens.begin});
+    printed += edit.printed;
+    copied = edit.tokens.end;
+    auto [first, last] = source.directivesBefore({whole.begin, whole.begin + 1});
+    for (const Directive &line : std::span(source.directives).subspan(first, last - first))
+      if (edit.dropsHints && edit.tokens.begin == whole.begin &&
+          line.kind == Directive::Kind::Pragma && isLoopHint(line.text))
+        droppedHints.push_back(line.place);
+  }
+  printed += sourceCode(tokens, {copied, whole.end});
+
+  Place place;
+  TokenIndex landing = whole.empty() ? whole.begin : whole.end - 1;
+  if (whole.empty() && edits[0].position == TokenEdit::Position::AfterPrevious) {
+    place = tokens.placeOf(landing = whole.begin - 1);
+    place.span.begin = place.span.end;
+  } else if (whole.empty()) {
+    place = tokens.placeOf(whole.begin);
+    if (edits[0].position == TokenEdit::Position::AboveComments)
+      place.span.begin = startOfIntroduction(tokens, whole.begin);
+    place.span.end = place.span.begin;
+  } else {
+    place = tokens.placeOf(whole.begin);
+    if (tokens.placeOf(whole.end - 1).file != place.file)
+      throw Refusal(tokens.diagnose(Diagnostic::Severity::Error, whole.begin,
+                                    "this starts in one file and ends in another, so it cannot be "
+                                    "rewritten; put both ends in one file"));
+    place.span.end = tokens.placeOf(whole.end - 1).span.end;
+  }
+  replacements.push_back(
+      {place, whole,
+       spell(program, printed, {landing, edits.back().indent, keepsMacros, marksOrigins})});
+}
+
+std::string Rewriter::copyOf(Place place) const {
+  return marksOrigins ? withOriginMarks(source, place) : std::string(source.textAt(place));
+}
+
+std::string Rewriter::pinAfter(const Directive &line) const {
+  const Conditional &conditional = source.conditionals[line.subject];
+  if (conditional.taken != noIndex &&
+      conditional.branches[conditional.taken].directive.begin == line.place.span.begin)
+    return "";
+  std::string test;
+  for (const RawToken &token :
+       lexRaw(source.textAt({conditional.file, conditional.branches[0].directive})))
+    test += (test.size() > 1 ? " " : "") + token.text;
+  return "\n#error \"clfold: this program was folded for another branch of '" + harmless(test) +
+         "'. Fold the original again, with -D and -U options that match this build.\"";
+}
+
+std::string Rewriter::pinBefore(const Directive &line) const {
+  const Conditional &conditional = source.conditionals[line.subject];
+  if (conditional.taken == noIndex || conditional.branches.back().isElse)
+    return "";
+  return "#else" + pinAfter(line) + "\n";
+}
+
+/// The directives among replaced tokens that later code, or a pin, still needs.
+std::string Rewriter::survivingDirectives(const Replacement &replacement,
+                                          const std::set<uint32_t> &pinned,
+                                          std::set<uint32_t> &handled) const {
+  std::string text;
+  auto [first, last] =
+      source.directivesBefore({replacement.tokens.begin, replacement.tokens.end + 1});
+  for (uint32_t at = first; at < last && !replacement.tokens.empty(); ++at) {
+    const Directive &line = source.directives[at];
+    if (!replacement.tokens.enclosesGapBefore(line.before) &&
+        !(line.place.file == replacement.place.file &&
+          replacement.place.span.contains(line.place.span.begin)))
+      continue;
+    handled.insert(at);
+    std::string written(source.textAt(line.place));
+    bool isPinned = line.isConditional() && pinned.contains(line.subject);
+    // A conditional with a line outside the replaced text needs its other lines too.
+    bool straddles =
+        line.isConditional() &&
+        !(replacement.tokens.enclosesGapBefore(source.conditionals[line.subject].tokens.begin) &&
+          replacement.tokens.enclosesGapBefore(source.conditionals[line.subject].tokens.end));
+    if (line.kind == Directive::Kind::Define || line.kind == Directive::Kind::Undef)
+      text += written + "\n";
+    else if (line.kind == Directive::Kind::Pragma && line.text.find("_macro") != std::string::npos)
+      text += "#pragma " + line.text + "\n";
+    else if (line.kind == Directive::Kind::Branch && (isPinned || straddles))
+      text += written + (isPinned ? pinAfter(line) : "") + "\n";
+    else if (line.kind == Directive::Kind::Endif && (isPinned || straddles))
+      text += (isPinned ? pinBefore(line) : "") + written + "\n";
+  }
+  return text;
+}
+
+/// Edited headers are pasted, and so are those that include them, and those that a pasted header
+/// found in its own folder.
+std::set<FileIndex> Rewriter::choosePastedFiles(FileEdits &edits,
+                                                const std::set<uint32_t> &handled) const {
+  std::set<FileIndex> pasted;
+  for (FileIndex file = 0; file < source.files.size(); ++file)
+    if (source.files[file].role == SourceFile::Role::Forced || edits.contains(file))
+      pasted.insert(file);
+  std::set<FileIndex> readOnce;
+  for (const Directive &line : source.directives)
+    if (line.kind == Directive::Kind::Pragma && line.text == "once")
+      readOnce.insert(line.place.file);
+
+  std::set<uint32_t> dropped;
+  for (size_t size = 0; size != pasted.size() + dropped.size();) {
+    size = pasted.size() + dropped.size();
+    for (uint32_t at = 0; at < source.directives.size(); ++at) {
+      const Directive &line = source.directives[at];
+      if (line.kind != Directive::Kind::Include || handled.contains(at))
+        continue;
+      bool losesFolder = line.foundBesideIncluder && line.place.file != Preprocessed::mainFile &&
+                         pasted.contains(line.place.file);
+      bool wouldRepeat = line.subject == noIndex && llvm::any_of(readOnce, [&](FileIndex file) {
+                           return pasted.contains(file) && source.files[file].realPath == line.text;
+                         });
+      if (line.subject != noIndex && losesFolder)
+        pasted.insert(line.subject);
+      if (line.subject == noIndex && (losesFolder || wouldRepeat))
+        dropped.insert(at);
+      if (pasted.contains(line.subject) || dropped.contains(at))
+        pasted.insert(line.place.file);
+    }
+  }
+  for (uint32_t at = 0; at < source.directives.size(); ++at) {
+    const Directive &line = source.directives[at];
+    bool isOnce = line.kind == Directive::Kind::Pragma && line.text == "once" &&
+                  line.place.file != Preprocessed::mainFile && pasted.contains(line.place.file);
+    if (dropped.contains(at) || isOnce)
+      edits[line.place.file].emplace(line.place.span, "");
+  }
+  return pasted;
+}
+
+std::string Rewriter::repeatConditionals(const std::set<uint32_t> &conditionals) const {
+  std::map<uint32_t, std::string> checks;
+  for (const Directive &line : source.directives) {
+    if (!line.isConditional() || !conditionals.contains(line.subject))
+      continue;
+    std::string written(source.textAt(line.place));
+    bool isBranch = line.kind == Directive::Kind::Branch;
+    checks[line.subject] +=
+        (isBranch ? written + pinAfter(line) : pinBefore(line) + "#endif") + "\n";
+  }
+  std::string text;
+  Words written;
+  for (const std::string &check : llvm::make_second_range(checks))
+    if (written.insert(check).second)
+      text += check;
+  return text.empty() ? ""
+                      : "\n\n// The fold rests on these conditionals of included files.\n" + text;
+}
+
+std::string Rewriter::write(const Pins &pins, bool pastesAll) const {
+  const std::set<uint32_t> &pinned = pins.conditionals;
+  FileEdits edits;
+  std::set<uint32_t> handled;
+  for (FileIndex file = 0; pastesAll && file < source.files.size(); ++file)
+    if (source.files[file].role == SourceFile::Role::Header)
+      edits[file];
+  for (const Place &hint : droppedHints)
+    edits[hint.file].emplace(hint.span, "");
+  for (const Replacement &replacement : replacements) {
+    std::string lines = survivingDirectives(replacement, pinned, handled);
+    std::string_view before =
+        source.files[replacement.place.file].text.substr(0, replacement.place.span.begin);
+    if (!lines.empty() && !before.ends_with('\n'))
+      lines.insert(0, "\n");
+    edits[replacement.place.file].emplace(replacement.place.span, lines + replacement.text);
+  }
+  for (uint32_t at = 0; at < source.directives.size(); ++at) {
+    const Directive &line = source.directives[at];
+    bool isBranch = line.kind == Directive::Kind::Branch;
+    if (!line.isConditional() || handled.contains(at) || !pinned.contains(line.subject))
+      continue;
+    uint32_t offset = isBranch ? line.place.span.end : line.place.span.begin;
+    if (std::string pin = isBranch ? pinAfter(line) : pinBefore(line); !pin.empty())
+      edits[line.place.file].emplace(Span{offset, offset}, std::move(pin));
+  }
+  std::set<FileIndex> pasted = choosePastedFiles(edits, handled);
+
+  std::string_view ending = lineEndingOf(source.files[Preprocessed::mainFile].text);
+  std::map<FileIndex, const Directive *> includeOf;
+  for (const Directive &line : source.directives)
+    if (line.kind == Directive::Kind::Include && line.subject != noIndex)
+      includeOf[line.subject] = &line;
+  // A header is read after the file that includes it, so going backward pastes the innermost first.
+  std::string forced;
+  std::string text;
+  pasted.insert(Preprocessed::mainFile);
+  for (FileIndex file : llvm::reverse(pasted)) {
+    text.clear();
+    uint32_t copied = 0;
+    for (const auto &[span, replacement] : edits[file]) {
+      checkInvariant(copied <= span.begin, "two replacements overlap");
+      text.append(copyOf({file, {copied, span.begin}})).append(withLineEnding(replacement, ending));
+      copied = span.end;
+    }
+    text += copyOf({file, {copied, static_cast<uint32_t>(source.files[file].text.size())}});
+    if (file == Preprocessed::mainFile)
+      break;
+    std::string name = harmless(llvm::sys::path::filename(source.files[file].path));
+    std::string block = llvm::join_items("", "// Start of ", name, ", pasted by clfold.\n", text,
+                                         "\n\n// End of ", name, ".");
+    if (source.files[file].role == SourceFile::Role::Forced)
+      forced.insert(0, block + "\n");
+    else
+      edits[includeOf.at(file)->place.file].emplace(includeOf.at(file)->place.span,
+                                                    std::move(block));
+  }
+  return withLineEnding(forced, ending) + text +
+         withLineEnding(repeatConditionals(pins.repeated), ending);
+}
+
+} // namespace clfold
