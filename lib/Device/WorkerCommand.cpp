@@ -77,4 +77,22 @@ WorkerCommand workerCommand(std::string_view text, std::string device) {
   return command;
 }
 
+std::string shellLine(std::span<const std::string> words) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@%";
+  std::string line;
+  for (const std::string &word : words) {
+    line += line.empty() ? "" : " ";
+    if (!word.empty() && word[0] != '=' && word.find_first_not_of(plain) == std::string::npos) {
+      line += word;
+      continue;
+    }
+    line += '\'';
+    for (char letter : word)
+      line += letter == '\'' ? "'\\''" : std::string(1, letter);
+    line += '\'';
+  }
+  return line;
+}
+
 } // namespace clfold

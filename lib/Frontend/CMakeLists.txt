@@ -3,6 +3,7 @@ clfold_library(Frontend
   Diagnostic.cpp
   Dialect.cpp
   Encoding.cpp
+  Files.cpp
   Overloads.cpp
   ParsedUnit.cpp
   Preprocessed.cpp

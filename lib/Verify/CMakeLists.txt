@@ -1,10 +1,13 @@
 clfold_library(Verify
   Arguments.cpp
+  Binder.cpp
   Compare.cpp
   Designators.cpp
   Diagnosis.cpp
+  FoldSetup.cpp
   Guess.cpp
   KnownFaults.cpp
+  LaunchOptions.cpp
   OclgrindReport.cpp
   Recipe.cpp
   Runner.cpp
@@ -12,5 +15,8 @@ clfold_library(Verify
   Subject.cpp
   Targets.cpp
   Validator.cpp
-  Values.cpp)
+  Values.cpp
+  Verification.cpp
+  VerifyByGuessing.cpp
+  VerifyFile.cpp)
 target_link_libraries(clfoldVerify PUBLIC clfoldProfile clfoldFold clfoldWorkerClient)

@@ -10,7 +10,7 @@ const char *const deviceHelp =
                                    built-in profile; see 'clfold devices --profiles'
 )";
 
-void addProfileOption(Options &options, std::string &profile) {
+static void addProfileOption(Options &options, std::string &profile) {
   options.addValue("--profile", [&](const OptionValue &value) { profile = value.nonEmpty(); });
   options.suggest("--profile", [] {
     std::vector<std::string> names;
@@ -20,27 +20,10 @@ void addProfileOption(Options &options, std::string &profile) {
   });
 }
 
-void DeviceOptions::addTo(Options &options) {
-  options.addValue("--device", [&](const OptionValue &value) { device = value.nonEmpty(); });
-  options.addValue("--worker", [&](const OptionValue &value) { worker = value.nonEmpty(); });
-  addProfileOption(options, profile);
-}
-
-std::optional<ChosenDevice> DeviceOptions::applyTo(FoldOptions &fold,
-                                                   const SourceInput &source) const {
-  if (device.empty() && worker.empty() && profile.empty())
-    return std::nullopt;
-  if (!worker.empty() && !profile.empty())
-    throw UsageError("--worker names a live device and --profile a saved one; pass one of them");
-  ChosenDevice chosen;
-  if (profile.empty()) {
-    TargetDevice target = openTarget(workerCommand(worker, device));
-    chosen = {profileOf(target, source, fold.build), target.client};
-  } else {
-    chosen.profile = loadProfile(profile, device);
-  }
-  fitToDevice(fold, chosen.profile);
-  return chosen;
+void addDeviceOptions(Options &options, FoldSetup &setup) {
+  options.addValue("--device", [&](const OptionValue &value) { setup.device = value.nonEmpty(); });
+  options.addValue("--worker", [&](const OptionValue &value) { setup.worker = value.nonEmpty(); });
+  addProfileOption(options, setup.profile);
 }
 
 } // namespace clfold

@@ -1,16 +1,11 @@
 #include "Commands.h"
 #include "DeviceOptions.h"
-#include "Files.h"
 #include "FoldOptions.h"
-#include "LaunchOptions.h"
-#include "Products.h"
-#include "clfold/Fold/Warnings.h"
-#include "clfold/Report/Report.h"
+#include "Settings.h"
+#include "clfold/Frontend/Files.h"
+#include "clfold/Products/FoldFile.h"
 
-#include "llvm/ADT/STLExtras.h"
-
-#include <filesystem>
-#include <iostream>
+#include "llvm/ADT/StringExtras.h"
 
 namespace clfold {
 namespace {
@@ -88,87 +83,75 @@ Exit status: 0 done; 1 the input was refused and nothing was written, or --check
              2 wrong usage.
 )";
 
-struct FoldCommand {
-  FoldOptions options;
-  DeviceOptions device;
-  Products products;
-  Settings settings;
-  std::vector<std::string> buildWords;
-  std::string assumedName;
-  Diagnostics usageWarnings;
+const char *const productHelp = R"(The output:
+  -o OUT                           replace OUT atomically (default: standard output)
+  -i                               replace the input, so keep the original elsewhere
+  --diff                           print what would change
+  --check                          exit with 1 if anything would change
+  --header FILE, --symbol NAME     a header for C and C++ with the source and a launch function
+  --manifest FILE                  JSON with each kernel's logical and physical size
+  --limits N,N,...                 fold for each of these limits, into OUT.N.cl and those two files
+  -MD, -MF FILE, -MT TARGET, -MP   a depfile for Make and Ninja, as a C compiler writes it
+  --absolute-depfile               for CMake or Ninja: list the inputs by their absolute paths
+)";
 
-  /// Collects its messages in `diagnostics`.
-  ExitStatus run(const std::string &input, Diagnostics &diagnostics) {
-    SourceInput source = readSource(input);
-    if (input == "-" && !assumedName.empty())
-      source.name = assumedName;
-    std::set<std::string> filesLookedFor;
-    source.filesLookedFor = &filesLookedFor;
-    options.hidesWarnings = llvm::is_contained(buildWords, "-w");
-    options.pastesHeaders = products.needsHeadersPasted();
-    std::optional<ChosenDevice> chosen = device.applyTo(options, source);
-    std::optional<GpuTarget> gpu = chosen ? chosen->profile.gpuTarget() : std::nullopt;
-
-    std::vector<FoldResult> folds;
-    do {
-      if (!products.limits.empty())
-        options.limits.groupItems =
-            std::min(products.limits[folds.size()], options.limits.groupItems.value_or(UINT64_MAX));
-      FoldResult &result = folds.emplace_back(fold(source, options));
-      std::cerr << result.trace;
-      if (gpu && result.output)
-        llvm::append_range(result.diagnostics, warnOfSpills(source, options, result, *gpu));
-      if (folds.size() == 1)
-        result.diagnostics.insert(result.diagnostics.begin(), usageWarnings.begin(),
-                                  usageWarnings.end());
-      treatWarnings(result, options);
-      if (folds.size() == 1 || !result.output)
-        llvm::append_range(diagnostics, result.diagnostics);
-      else
-        addNew(result.diagnostics, diagnostics);
-      if (!result.output)
-        return ExitStatus::Refused;
-    } while (folds.size() < products.limits.size());
-
-    filesLookedFor.insert({input, device.profile, settings.path});
-    std::vector<std::string> inputs;
-    llvm::copy_if(filesLookedFor, std::back_inserter(inputs), [](const std::string &path) {
-      std::error_code ignored;
-      return path != "-" && std::filesystem::is_regular_file(path, ignored);
-    });
-    return products.write(source, folds, options.build, buildWords, inputs);
-  }
-
-  /// Each limit repeats most of what the first has said.
-  static void addNew(const Diagnostics &more, Diagnostics &diagnostics) {
-    for (const Diagnostic &diagnostic : more)
-      if (llvm::none_of(diagnostics,
-                        [&](const Diagnostic &said) { return said.str() == diagnostic.str(); }))
-        diagnostics.push_back(diagnostic);
-  }
-};
+void addProducts(Options &options, Products &to) {
+  options.addValue("-o", [&](const OptionValue &value) {
+    if (value.text.empty())
+      throw UsageError("-o needs a file name");
+    to.output = value.text;
+  });
+  options.addValue("--header", [&](const OptionValue &value) { to.header = value.nonEmpty(); });
+  options.addValue("--manifest", [&](const OptionValue &value) { to.manifest = value.nonEmpty(); });
+  options.addValue("--symbol", [&](const OptionValue &value) {
+    if (!llvm::all_of(value.nonEmpty(), [](char c) { return llvm::isAlnum(c) || c == '_'; }) ||
+        llvm::isDigit(value.text[0]))
+      value.reject("an identifier of C");
+    if (value.text == "cl")
+      value.reject("free: OpenCL's own names start with it");
+    to.symbol = value.text;
+  });
+  options.addValue("--limits", [&](const OptionValue &value) {
+    std::set<uint64_t, std::greater<>> distinct;
+    for (llvm::StringRef part : llvm::split(value.text, ','))
+      distinct.insert(OptionValue{value.name, part.str()}.count());
+    to.limits.assign(distinct.begin(), distinct.end());
+  });
+  options.addFlag("-MD", [&] { to.writesDepfile = true; });
+  options.addFlag("--absolute-depfile", [&] { to.listsAbsolutePaths = true; });
+  options.addFlag("-MP", [&] { to.addsEmptyRules = true; });
+  options.addValue("-MF", [&](const OptionValue &value) {
+    to.writesDepfile = true, to.depfile = value.nonEmpty();
+  });
+  options.addValue("-MT",
+                   [&](const OptionValue &value) { to.targets.push_back(value.nonEmpty()); });
+  options.addFlag("-i", [&] { to.isInPlace = true; });
+  options.addFlag("--diff", [&] { to.showsDiff = true; });
+  options.addFlag("--check", [&] { to.checks = true; });
+}
 
 } // namespace
 
 ExitStatus runFold(std::span<const std::string> arguments) {
-  FoldCommand command;
+  FoldSetup setup;
+  FoldJob command;
+  Settings settings;
   bool showsVersion = false;
   bool showsSettings = false;
-  bool writesSarif = false;
   Options options;
-  command.settings.addTo(options);
-  command.device.addTo(options);
-  command.products.addTo(options);
-  addFoldOptions(options, command.options);
-  addSuffixOption(options, command.options.kernelSuffix);
-  options.addFlag("--warnings-as-errors", [&] { command.options.warningsAreErrors = true; });
-  options.addFlag("--no-warnings-as-errors", [&] { command.options.warningsAreErrors = false; });
+  settings.addTo(options);
+  addDeviceOptions(options, setup);
+  addProducts(options, command.products);
+  addFoldOptions(options, setup.fold);
+  addSuffixOption(options, setup.fold.kernelSuffix);
+  options.addFlag("--warnings-as-errors", [&] { setup.fold.warningsAreErrors = true; });
+  options.addFlag("--no-warnings-as-errors", [&] { setup.fold.warningsAreErrors = false; });
   options.collectWarningsIn(command.usageWarnings);
-  options.addBuildOptions(command.options.build, &command.buildWords);
+  options.addBuildOptions(setup.fold.build, &setup.buildWords);
   options.addValue("--assume-filename",
                    [&](const OptionValue &value) { command.assumedName = value.nonEmpty(); });
   options.addChoice("--diagnostics-format", {"text", "sarif"},
-                    [&](const std::string &name) { writesSarif = name == "sarif"; });
+                    [&](const std::string &name) { command.writesSarif = name == "sarif"; });
   options.addFlag("--dump-config", [&] { showsSettings = true; });
   options.addFlag("--version", [&] { showsVersion = true; });
   std::optional<std::vector<std::string>> words = options.parse(arguments);
@@ -179,25 +162,12 @@ ExitStatus runFold(std::span<const std::string> arguments) {
     return ExitStatus::Done;
   }
   if (showsSettings) {
-    const Settings &used = command.settings;
+    const Settings &used = settings;
     replaceOutput("-", used.path.empty() ? "" : used.path + "\n" + shellLine(used.words) + "\n");
     return ExitStatus::Done;
   }
-  std::string input = words->empty() && !command.assumedName.empty() ? "-" : onlyInput(*words);
-  command.products.check(input);
-
-  Diagnostics diagnostics;
-  ExitStatus status = ExitStatus::Refused;
-  try {
-    status = command.run(input, diagnostics);
-  } catch (const Refusal &refusal) {
-    llvm::append_range(diagnostics, refusal.reasons);
-  }
-  if (writesSarif)
-    std::cerr << writeSarif(diagnostics);
-  else
-    report(diagnostics);
-  return status;
+  command.settingsFile = settings.path;
+  return foldFile(setup, command, *words) ? ExitStatus::Done : ExitStatus::Refused;
 }
 
 } // namespace clfold

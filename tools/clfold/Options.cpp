@@ -1,7 +1,7 @@
 #include "Options.h"
 
-#include "Files.h"
-#include "PastedText.h"
+#include "clfold/Frontend/Files.h"
+#include "clfold/Settings/PastedText.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -184,14 +184,6 @@ Options::parse(std::span<const std::string> arguments) const {
     else
       report(review(given));
   return std::move(given.others);
-}
-
-std::string onlyInput(const std::vector<std::string> &words) {
-  if (words.empty() || words[0].empty())
-    throw UsageError("no input file");
-  if (words.size() > 1)
-    throw UsageError("one input file at a time: got '" + words[0] + "' and '" + words[1] + "'");
-  return words[0];
 }
 
 } // namespace clfold

@@ -4,6 +4,7 @@
 #include "clfold/Frontend/BuildOptions.h"
 #include "clfold/Frontend/Diagnostic.h"
 #include "clfold/Launch/Size.h"
+#include "clfold/Support/UsageError.h"
 
 #include <functional>
 #include <map>
@@ -12,16 +13,6 @@
 namespace clfold {
 
 enum class ExitStatus { Done = 0, Refused = 1, WrongUsage = 2 };
-
-/// The command line is wrong. The message is for the user.
-using UsageError = std::invalid_argument;
-
-/// A mistake among options that stand in a file.
-struct LocatedUsageError : UsageError {
-  explicit LocatedUsageError(Diagnostic reason)
-      : UsageError(reason.message), reason(std::move(reason)) {}
-  Diagnostic reason;
-};
 
 /// Ends a subcommand whose first word is --complete. These could stand for its last word.
 struct Completions : std::exception {
@@ -101,8 +92,5 @@ private:
   BuildOptions *build = nullptr;
   std::vector<std::string> *buildWords = nullptr;
 };
-
-/// The one input file among the words that are no options.
-std::string onlyInput(const std::vector<std::string> &words);
 
 } // namespace clfold

@@ -1,11 +1,9 @@
 #include "Commands.h"
 #include "DeviceOptions.h"
-#include "Files.h"
 #include "FoldOptions.h"
 #include "Settings.h"
-#include "clfold/Device/WorkerClient.h"
-#include "clfold/Profile/Features.h"
-#include "clfold/Report/Report.h"
+#include "clfold/Frontend/Files.h"
+#include "clfold/Report/ReportFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -72,37 +70,20 @@ Extents readGlobalSize(const OptionValue &value) {
   return extents;
 }
 
-/// Every kernel asks about the same original, which is built once.
-std::function<std::vector<KernelInfo>(const std::string &)>
-builderOn(std::shared_ptr<WorkerClient> client, const SourceInput &source,
-          const std::vector<std::string> &buildWords) {
-  Subject subject{source};
-  setBuildOptions(subject, buildWords, /*isRemote=*/true);
-  return [client = std::move(client), subject](const std::string &text) {
-    constexpr Seconds patience(300);
-    Response response = client->ask(BuildRequest{subject.program(text)}, patience);
-    if (const auto *error = std::get_if<ErrorResponse>(&response))
-      throw LaunchError(error->message);
-    return std::get<BuildResponse>(response).kernels;
-  };
-}
-
 } // namespace
 
 ExitStatus runReport(std::span<const std::string> arguments) {
-  ReportRequest request;
-  DeviceOptions device;
-  std::vector<std::string> buildWords;
-  std::string output = "-";
-  bool asJson = false;
+  FoldSetup setup;
+  ReportJob job;
+  ReportRequest &request = job.request;
   Options options;
   Settings settings;
   settings.addTo(options);
-  addFoldOptions(options, request.fold);
-  device.addTo(options);
-  options.addBuildOptions(request.fold.build, &buildWords);
-  options.addFlag("--json", [&] { asJson = true; });
-  options.addValue("-o", [&](const OptionValue &value) { output = value.nonEmpty(); });
+  addFoldOptions(options, setup.fold);
+  addDeviceOptions(options, setup);
+  options.addBuildOptions(setup.fold.build, &setup.buildWords);
+  options.addFlag("--json", [&] { job.asJson = true; });
+  options.addValue("-o", [&](const OptionValue &value) { job.output = value.nonEmpty(); });
   options.addValue("--arg", [&](const OptionValue &value) { readArgument(value, request); });
   options.addValue("--global-size",
                    [&](const OptionValue &value) { request.globalSize = readGlobalSize(value); });
@@ -112,27 +93,8 @@ ExitStatus runReport(std::span<const std::string> arguments) {
     return ExitStatus::Done;
   }
 
-  SourceInput source = readSource(onlyInput(*words));
-  checkNothingIsReplaced({output}, {words->front(), device.profile, settings.path});
-  uint64_t ownLimit = request.fold.limits.groupItems.value_or(UINT64_MAX);
-  if (std::optional<ChosenDevice> chosen = device.applyTo(request.fold, source)) {
-    const DeviceInfo &info = chosen->profile.device;
-    request.deviceName = info.name;
-    request.barrierGroupItems = chosen->profile.barrierGroupItems;
-    request.fold.limits.groupItems = std::min(ownLimit, info.maxWorkGroupSize);
-    request.requiredGroupItems = std::min(ownLimit, mostRequiredItems(chosen->profile));
-    if (info.constantMemoryBytes)
-      request.constantBytes = info.constantMemoryBytes;
-    request.gpu = chosen->profile.gpuTarget();
-    if (chosen->client)
-      request.build = builderOn(chosen->client, source, buildWords);
-    else
-      request.lacksFeature = std::bind_front(lacksFeature, chosen->profile);
-  }
-  Report found = makeReport(source, request);
-  for (const KernelReport &kernel : found.kernels)
-    report(kernel.diagnostics);
-  replaceOutput(output, asJson ? reportAsJson(found, request) : reportAsText(found, request));
+  job.settingsFile = settings.path;
+  reportOnFile(setup, job, onlyInput(*words));
   return ExitStatus::Done;
 }
 

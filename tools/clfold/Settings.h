@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Options.h"
-#include "SettingsFile.h"
+#include "clfold/Settings/SettingsFile.h"
 
 namespace clfold {
 

@@ -1,7 +1,8 @@
 #include "Commands.h"
-#include "Files.h"
 #include "FoldOptions.h"
-#include "Verification.h"
+#include "LaunchFlags.h"
+#include "clfold/Frontend/Files.h"
+#include "clfold/Verify/VerifyFile.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -36,31 +37,16 @@ The check:
 Exit status: 0 verified; 1 not verified, not launched, or the input was refused; 2 wrong usage.
 )";
 
-ExitStatus verifyLaunch(const VerifyOptions &options, Subject subject) {
-  TestedFold candidate;
-  if (options.against.empty()) {
-    candidate = foldCandidate(subject);
-  } else {
-    candidate = readCandidate(subject, options.against);
-    checkRecordedSize(subject, candidate, options.against);
-  }
-  VerifyReport report(options);
-  report.say("kernel", describeLaunch(subject));
-  Finding finding = verifyKernel(options, subject, candidate);
-  if (finding.passes() && options.output)
-    replaceOutput(*options.output, candidate.text);
-  report.conclude(verdictLine(finding), finding.explanation);
-  return finding.passes() ? ExitStatus::Done : ExitStatus::Refused;
-}
-
 } // namespace
 
 ExitStatus runVerify(std::span<const std::string> arguments) {
   VerifyOptions verify;
   Options options;
-  verify.launch.addTo(options);
+  LaunchOptions launch;
+  Settings settings;
+  addLaunchOptions(options, launch, settings);
   // The settings are read before any flag has its effect.
-  verify.launch.settings.takesOneKernel = !llvm::is_contained(arguments, "--guess");
+  settings.takesOneKernel = !llvm::is_contained(arguments, "--guess");
   options.addFlag("--guess", [&] { verify.guesses = true; });
   options.addValue("--against", [&](const OptionValue &value) {
     if (value.text.empty())
@@ -68,7 +54,7 @@ ExitStatus runVerify(std::span<const std::string> arguments) {
     verify.against = value.text;
   });
   options.addValue("-o", [&](const OptionValue &value) { verify.output = value.text; });
-  addSuffixOption(options, verify.launch.fold.kernelSuffix);
+  addSuffixOption(options, launch.fold.kernelSuffix);
   options.addFlag("--no-race-check", [&] { verify.checksRaces = false; });
   std::optional<std::vector<std::string>> words = options.parse(arguments);
   if (!words) {
@@ -77,9 +63,8 @@ ExitStatus runVerify(std::span<const std::string> arguments) {
   }
   if (verify.output == "")
     throw UsageError("-o needs a file name");
-  if (verify.guesses)
-    return verifyByGuessing(verify, *words);
-  return verifyLaunch(verify, verify.launch.prepare(*words, "verify", arguments));
+  return verifyFile(launch, verify, {"verify", arguments, *words}) ? ExitStatus::Done
+                                                                   : ExitStatus::Refused;
 }
 
 } // namespace clfold

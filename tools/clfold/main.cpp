@@ -1,5 +1,6 @@
 #include "Commands.h"
-#include "Files.h"
+#include "clfold/Frontend/Files.h"
+#include "clfold/Settings/SettingsFile.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,9 @@ std::string findOnPath(const std::string &name);
 /// Splits at white space. Quotes and backslashes work as in a shell, but nothing is expanded.
 /// Throws LaunchError if a quote is open or there is no word.
 std::vector<std::string> splitCommand(std::string_view text);
+
+/// The words as a line that a POSIX shell splits into the same words.
+std::string shellLine(std::span<const std::string> words);
 
 /// The command for `--worker TEXT --device DEVICE`. An empty `text` stands for `findWorker()`.
 /// Throws as `splitCommand` does.

@@ -1,20 +1,12 @@
 // Judges the fold of one launched kernel, and reports on it for `clfold verify`.
 #pragma once
 
-#include "LaunchOptions.h"
 #include "clfold/Verify/Validator.h"
+#include "clfold/Verify/VerifyFile.h"
 
 #include <iosfwd>
 
 namespace clfold {
-
-struct VerifyOptions {
-  LaunchOptions launch;
-  std::string against;
-  std::optional<std::string> output;
-  bool checksRaces = true;
-  bool guesses = false;
-};
 
 /// The program that is to be judged.
 struct TestedFold {
@@ -56,7 +48,8 @@ std::string describeLaunch(const Subject &subject);
 /// lowers the subject's, and folds `candidate` again.
 Finding verifyKernel(const VerifyOptions &options, Subject &subject, TestedFold &candidate);
 
-/// `verify --guess`, for the input among `words`.
-ExitStatus verifyByGuessing(const VerifyOptions &options, const std::vector<std::string> &words);
+/// As `verifyFile`, with a launch worked out for each kernel of the input among `words`.
+bool verifyByGuessing(const LaunchOptions &launch, const VerifyOptions &options,
+                      const std::vector<std::string> &words);
 
 } // namespace clfold

@@ -1,10 +1,9 @@
-#include "Products.h"
+#include "clfold/Products/Products.h"
 
-#include "clfold/Launch/ScratchFolder.h"
-
-#include "Files.h"
 #include "clfold/Fold/EarlierFolds.h"
 #include "clfold/Frontend/Encoding.h"
+#include "clfold/Frontend/Files.h"
+#include "clfold/Launch/ScratchFolder.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -15,21 +14,8 @@
 
 namespace clfold {
 
-const char *const productHelp = R"(The output:
-  -o OUT                           replace OUT atomically (default: standard output)
-  -i                               replace the input, so keep the original elsewhere
-  --diff                           print what would change
-  --check                          exit with 1 if anything would change
-  --header FILE, --symbol NAME     a header for C and C++ with the source and a launch function
-  --manifest FILE                  JSON with each kernel's logical and physical size
-  --limits N,N,...                 fold for each of these limits, into OUT.N.cl and those two files
-  -MD, -MF FILE, -MT TARGET, -MP   a depfile for Make and Ninja, as a C compiler writes it
-  --absolute-depfile               for CMake or Ninja: list the inputs by their absolute paths
-)";
-
 namespace {
 
-using llvm::StringRef;
 namespace fs = std::filesystem;
 
 bool isSymbolCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
@@ -78,38 +64,6 @@ void printDifference(const std::string &name, const std::string &before, const s
 
 } // namespace
 
-void Products::addTo(Options &options) {
-  options.addValue("-o", [&](const OptionValue &value) {
-    if (value.text.empty())
-      throw UsageError("-o needs a file name");
-    output = value.text;
-  });
-  options.addValue("--header", [&](const OptionValue &value) { header = value.nonEmpty(); });
-  options.addValue("--manifest", [&](const OptionValue &value) { manifest = value.nonEmpty(); });
-  options.addValue("--symbol", [&](const OptionValue &value) {
-    if (!llvm::all_of(value.nonEmpty(), isSymbolCharacter) || llvm::isDigit(value.text[0]))
-      value.reject("an identifier of C");
-    if (value.text == "cl")
-      value.reject("free: OpenCL's own names start with it");
-    symbol = value.text;
-  });
-  options.addValue("--limits", [&](const OptionValue &value) {
-    std::set<uint64_t, std::greater<>> distinct;
-    for (StringRef part : llvm::split(value.text, ','))
-      distinct.insert(OptionValue{value.name, part.str()}.count());
-    limits.assign(distinct.begin(), distinct.end());
-  });
-  options.addFlag("-MD", [&] { writesDepfile = true; });
-  options.addFlag("--absolute-depfile", [&] { listsAbsolutePaths = true; });
-  options.addFlag("-MP", [&] { addsEmptyRules = true; });
-  options.addValue(
-      "-MF", [&](const OptionValue &value) { writesDepfile = true, depfile = value.nonEmpty(); });
-  options.addValue("-MT", [&](const OptionValue &value) { targets.push_back(value.nonEmpty()); });
-  options.addFlag("-i", [&] { isInPlace = true; });
-  options.addFlag("--diff", [&] { showsDiff = true; });
-  options.addFlag("--check", [&] { checks = true; });
-}
-
 void Products::check(const std::string &input) const {
   bool hasFile = !output.empty() && output != "-";
   if ((isInPlace || showsDiff || checks) &&
@@ -151,21 +105,21 @@ std::string Products::dependenciesOf(std::vector<std::string> inputs) const {
                                                             : DepfileReader::Make);
 }
 
-ExitStatus Products::compare(const SourceInput &source, const std::string &folded) const {
+bool Products::compare(const SourceInput &source, const std::string &folded) const {
   // A byte order mark alone is no reason to touch a file.
   std::string original = *decodeSource(source.text);
   if (folded == original)
-    return ExitStatus::Done;
+    return true;
   if (showsDiff)
     printDifference(source.name, original, folded);
   if (isInPlace)
     replaceOutput(source.name, folded);
-  return checks ? ExitStatus::Refused : ExitStatus::Done;
+  return !checks;
 }
 
-ExitStatus Products::write(const SourceInput &source, const std::vector<FoldResult> &folds,
-                           const BuildOptions &build, const std::vector<std::string> &buildWords,
-                           const std::vector<std::string> &inputs) const {
+bool Products::write(const SourceInput &source, const std::vector<FoldResult> &folds,
+                     const BuildOptions &build, const std::vector<std::string> &buildWords,
+                     const std::vector<std::string> &inputs) const {
   if (isInPlace || showsDiff || checks)
     return compare(source, *folds.front().output);
   if (needsHeadersPasted() && !readHeaders(*decodeSource(source.text)).empty())
@@ -205,7 +159,7 @@ ExitStatus Products::write(const SourceInput &source, const std::vector<FoldResu
   }
   for (const auto &[path, text] : files)
     replaceOutput(path, text);
-  return ExitStatus::Done;
+  return true;
 }
 
 } // namespace clfold

@@ -1,5 +1,5 @@
-#include "Files.h"
 #include "Verification.h"
+#include "clfold/Frontend/Files.h"
 #include "clfold/Verify/Guess.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -36,15 +36,16 @@ std::string flagsOf(const Entry &entry, const WrittenLaunch &launch) {
 
 class Guesser {
 public:
-  Guesser(const VerifyOptions &options, const std::vector<std::string> &words)
-      : options(options), flags(options.launch), report(options), program(flags.open(words, {})) {
+  Guesser(const LaunchOptions &flags, const VerifyOptions &options,
+          const std::vector<std::string> &words)
+      : options(options), flags(flags), report(options), program(flags.open(words, {})) {
     if (!options.against.empty())
       earlier = readCandidate(program, options.against);
     chooseKernels();
     checkNames();
   }
 
-  ExitStatus run() {
+  bool run() {
     for (Entry &entry : entries)
       guess(entry);
     std::optional<TestedFold> whole = earlier ? earlier : foldTogether();
@@ -57,13 +58,13 @@ public:
       report.out << "  " << entry.name() << ": " << entry.verdict << '\n';
     report.out << std::flush;
     if (verified != entries.size())
-      return ExitStatus::Refused;
+      return false;
     if (options.output && (!whole || wasFoldedAgain))
       throw LaunchError("nothing was saved, because the kernels were verified in different folds; "
                         "pass the lowest --max-work-group-size that the notes name");
     if (options.output)
       replaceOutput(*options.output, whole->text);
-    return ExitStatus::Done;
+    return true;
   }
 
 private:
@@ -198,10 +199,11 @@ private:
 
 } // namespace
 
-ExitStatus verifyByGuessing(const VerifyOptions &options, const std::vector<std::string> &words) {
-  if (!options.launch.launchFile.empty())
+bool verifyByGuessing(const LaunchOptions &launch, const VerifyOptions &options,
+                      const std::vector<std::string> &words) {
+  if (!launch.launchFile.empty())
     throw UsageError("--guess and --launch contradict each other");
-  return Guesser(options, words).run();
+  return Guesser(launch, options, words).run();
 }
 
 } // namespace clfold

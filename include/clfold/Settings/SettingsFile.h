@@ -3,8 +3,16 @@
 #pragma once
 
 #include "clfold/Frontend/Diagnostic.h"
+#include "clfold/Support/UsageError.h"
 
 namespace clfold {
+
+/// A mistake among options that stand in a file.
+struct LocatedUsageError : UsageError {
+  explicit LocatedUsageError(Diagnostic reason)
+      : UsageError(reason.message), reason(std::move(reason)) {}
+  Diagnostic reason;
+};
 
 /// One option, as it would stand on the command line.
 struct StoredOption {

@@ -1,11 +1,11 @@
-#include "SettingsFile.h"
+#include "clfold/Settings/SettingsFile.h"
 
-#include "Files.h"
-#include "Options.h"
-#include "PastedText.h"
 #include "clfold/Device/WorkerCommand.h"
+#include "clfold/Frontend/BuildOptions.h"
 #include "clfold/Frontend/Encoding.h"
+#include "clfold/Frontend/Files.h"
 #include "clfold/Launch/Bytes.h"
+#include "clfold/Settings/PastedText.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,10 +1,9 @@
-#include "Files.h"
-
-#include "Options.h"
+#include "clfold/Frontend/Files.h"
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <filesystem>
@@ -95,6 +94,24 @@ void checkNothingIsReplaced(const std::vector<std::string> &outputs,
     if (!written.insert(resolve(path)).second)
       throw UsageError("'" + path + "' is named twice, so one file would replace the other");
   }
+}
+
+void checkWritable(const std::string &path) {
+  if (path.empty() || path == "-")
+    return;
+  llvm::StringRef folder = llvm::sys::path::parent_path(path);
+  if (fs::is_directory(path))
+    check(std::make_error_code(std::errc::is_a_directory), "write", path);
+  if (!fs::exists(path))
+    check(fs::access(folder.empty() ? "." : folder, fs::AccessMode::Write), "write", path);
+}
+
+std::string onlyInput(const std::vector<std::string> &words) {
+  if (words.empty() || words[0].empty())
+    throw UsageError("no input file");
+  if (words.size() > 1)
+    throw UsageError("one input file at a time: got '" + words[0] + "' and '" + words[1] + "'");
+  return words[0];
 }
 
 void report(const Diagnostics &diagnostics) {

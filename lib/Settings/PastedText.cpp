@@ -1,6 +1,6 @@
-#include "PastedText.h"
+#include "clfold/Settings/PastedText.h"
 
-#include "Options.h"
+#include "clfold/Support/UsageError.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"

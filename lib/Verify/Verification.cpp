@@ -1,8 +1,8 @@
 #include "Verification.h"
 
-#include "Files.h"
 #include "clfold/Fold/EarlierFolds.h"
 #include "clfold/Frontend/Encoding.h"
+#include "clfold/Frontend/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,0 +1,2 @@
+clfold_library(Settings PastedText.cpp SettingsFile.cpp)
+target_link_libraries(clfoldSettings PUBLIC clfoldFrontend clfoldWorkerClient)

@@ -1,0 +1,222 @@
+#include "clfold/Tune/TuneFile.h"
+
+#include "ProgressDisplay.h"
+#include "clfold/Device/WorkerClient.h"
+#include "clfold/Frontend/Files.h"
+#include "clfold/Settings/SettingsFile.h"
+#include "clfold/Tune/DeviceBench.h"
+#include "clfold/Tune/Results.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <csignal>
+#include <filesystem>
+#include <iostream>
+
+namespace clfold {
+namespace {
+
+using Severity = Diagnostic::Severity;
+using Words = std::vector<std::string>;
+
+Space::Fixed fixedChoices(const FoldOptions &given, const TuneOptions &options) {
+  return {given.physicalSize, options.fixesLayout ? std::optional(given.layout) : std::nullopt,
+          given.unroll, given.jam,
+          options.fixesPopcount ? std::optional(given.popcount) : std::nullopt};
+}
+
+std::atomic<bool> interrupted = false;
+
+/// A second signal ends the command at once.
+void stopSearchOnSignal() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (int signal : {SIGINT, SIGTERM})
+    sigaction(signal, &action, nullptr);
+}
+
+/// The flags of plain `clfold` that give the text of `variant`.
+Words foldFlags(const Subject &subject, const Variant &variant, const FoldResult &result) {
+  const std::string &kernel = subject.launch.kernel;
+  Words flags{"--kernel", kernel};
+  if (!subject.signature.requiredSize)
+    flags.insert(flags.end(), {"--local-size", variant.logical.str(",")});
+  flags.insert(flags.end(), {"--physical-size", variant.physical.str(",")});
+  llvm::append_range(flags, variant.shapeFlags());
+  llvm::append_range(flags, result.deviceOptions);
+  llvm::append_range(flags, subject.buildWords);
+  return flags;
+}
+
+std::string rebuildCommand(const Subject &subject, const std::string &input, const Variant &variant,
+                           const FoldResult &result, const std::string &suffix,
+                           const std::string &output) {
+  Words words{"clfold", input != "-" && input.starts_with('-') ? "./" + input : input};
+  llvm::append_range(words, foldFlags(subject, variant, result));
+  if (subject.fold.addsLineDirectives)
+    words.emplace_back("--line-directives");
+  if (!suffix.empty())
+    words.insert(words.end(), {"--kernel-suffix", suffix});
+  if (!findSettingsFile(input).empty())
+    words.emplace_back("--no-config");
+  if (output != "-")
+    words.insert(words.end(), {"-o", output});
+  return shellLine(words);
+}
+
+/// A diagnostic is one line, so the further lines of `message` become notes.
+void addLines(Diagnostics &diagnostics, Severity severity, llvm::StringRef message) {
+  for (llvm::StringRef line : llvm::split(message, '\n'))
+    if (!line.trim().empty())
+      diagnostics.push_back({std::exchange(severity, Severity::Note), line.trim().str()});
+}
+
+void warnOfWrongResults(const Tuning &tuning, const DeviceInfo &device) {
+  Diagnostics warnings;
+  for (const Trial &trial : tuning.trials)
+    if (trial.fate == Fate::Wrong)
+      addLines(warnings, Severity::Warning,
+               "WRONG RESULTS from " + trial.variant.describe(tuning.baseline.logical) + ": " +
+                   trial.reason);
+  if (!warnings.empty())
+    warnings.push_back(
+        {Severity::Note,
+         "every candidate should match the original, so the kernel races, or clfold or the "
+         "driver has a bug; before you ship any, run 'clfold verify' with the same launch and "
+         "that --physical-size and flags, which tells these apart"});
+  if (!warnings.empty())
+    addLines(warnings, Severity::Note, knownCure(device));
+  report(warnings);
+}
+
+void describeWinner(const Tuning &tuning, const DeviceBench &bench, const Subject &subject) {
+  const Trial &winner = *tuning.winner();
+  const Variant &variant = winner.variant;
+  std::cerr << "Winner: " << variant.describe(tuning.baseline.logical) << ", "
+            << formatSeconds(winner.seconds());
+  if (const Trial *baseline = tuning.validBaseline(); baseline && baseline != &winner)
+    std::cerr << " against " << formatSeconds(baseline->seconds()) << " for the "
+              << (baseline->variant.folds() ? "default fold" : "unfolded kernel");
+  std::cerr << (bench.usedWallClock() ? ", by the host's clock.\n" : ".\n");
+
+  Geometry launch = bench.logicalGeometry(variant).withGroupSize(
+      {variant.physical.extents.begin(), variant.physical.extents.end()});
+  std::cerr << "Launch it with global size " << formatExtents(launch.globalSize)
+            << " and local size " << formatExtents(launch.localSize) << ".\n";
+  if (variant.logical != tuning.baseline.logical)
+    std::cerr << "Its logical size is " << variant.logical.str() << ", no longer "
+              << tuning.baseline.logical.str() << ", which changes the number of groups. Results "
+              << "matched at the logical global size "
+              << formatExtents(subject.launch.geometry.globalSize)
+              << "; any other must be a multiple of " << variant.logical.str() << ".\n";
+}
+
+[[noreturn]] void refuseWithoutWinner(const Tuning &tuning, DeviceBench &bench) {
+  Diagnostics reasons = bench.foldForShipping(tuning.baseline).diagnostics;
+  if (!tuning.trials.empty() && tuning.trials.front().fate == Fate::BuildFailed)
+    addLines(reasons, Severity::Note, tuning.trials.front().reason);
+  reasons.push_back(
+      {Severity::Error,
+       std::string("no candidate is valid, so no kernel was written") +
+           (tuning.end == Tuning::End::BudgetUsedUp ? "; a larger --budget may find one" : "")});
+  throw Refusal(std::move(reasons));
+}
+
+/// Equal results do not rule out a race, and a racy kernel may give others on the next launch.
+void inspectWinner(Validator &validator, const std::string &text, const Variant &variant) {
+  Finding finding = validator.inspect(text, variant.logical);
+  Diagnostics lines;
+  addLines(lines, finding.passes() ? Severity::Note : Severity::Error,
+           (finding.passes()
+                ? ""
+                : "no kernel was written: " + std::string(nameOf(finding.verdict)) + "\n") +
+               finding.explanation);
+  if (!finding.passes())
+    throw Refusal(std::move(lines));
+  report(lines);
+}
+
+void checkReference(const Reference &reference, bool budgetLimits) {
+  for (const std::string &note : reference.notes)
+    report({{Severity::Note, note}});
+  const Finding &finding = reference.finding;
+  if (finding.passes())
+    return;
+  Diagnostics reasons;
+  addLines(reasons, Severity::Error,
+           "nothing can be validated, so no kernel was written: " +
+               std::string(nameOf(finding.verdict)) + "\n" + finding.explanation);
+  if (finding.verdict == Finding::Verdict::OriginalHung && budgetLimits)
+    reasons.push_back(
+        {Severity::Note, "it had half of the budget; if it is only slow, raise --budget"});
+  throw Refusal(std::move(reasons));
+}
+
+} // namespace
+
+void tuneFile(LaunchOptions launch, const TuneOptions &options, const TypedCommand &typed) {
+  DeviceBench::Clock::time_point start = DeviceBench::Clock::now();
+  // Candidates are launched by the original's name.
+  std::string suffix = std::exchange(launch.fold.kernelSuffix, "");
+  if (!options.results.empty() &&
+      std::filesystem::weakly_canonical(std::filesystem::absolute(options.results)) ==
+          std::filesystem::weakly_canonical(std::filesystem::absolute(options.output)))
+    throw UsageError("--results and the kernel would both go to '" + options.output +
+                     "'; give -o another file");
+  checkNothingIsReplaced({options.results}, typed.operands);
+  checkNothingIsReplaced({options.results, options.output}, {launch.launchFile});
+  // Nobody wants to learn of a mistyped folder after the budget is spent.
+  checkWritable(options.output);
+  checkWritable(options.results);
+
+  launch.interrupted = &interrupted;
+  Subject subject = launch.prepare(typed);
+  if (options.triesLocalSizes && subject.signature.requiredSize)
+    throw Refusal(Diagnostic{Severity::Error,
+                             "--try-local-sizes cannot change the reqd_work_group_size of '" +
+                                 subject.launch.kernel +
+                                 "'; if it works at any size, remove that and pass --local-size"});
+  std::cerr << "Tuning " << subject.launch.kernel << " (logical size "
+            << subject.logicalSize().str() << ") on " << describe(subject.device.info) << "\n";
+
+  std::chrono::milliseconds userTimeout = subject.timeout;
+  subject.timeout = std::min(
+      userTimeout, std::chrono::ceil<std::chrono::milliseconds>(Seconds(options.budget / 2)));
+  Validator validator(subject);
+  checkReference(validator.reference(), subject.timeout < userTimeout);
+
+  stopSearchOnSignal();
+  DeviceBench bench(subject, validator, start, interrupted, userTimeout);
+  Space space = bench.space(fixedChoices(launch.fold, options), options.triesLocalSizes);
+  Tuning tuning = [&] {
+    ProgressDisplay display(bench, options.budget, space.logical);
+    return tune(space, bench, options.budget, display.callbacks());
+  }();
+
+  std::cerr << "\n" << formatTable(tuning) << "\n";
+  warnOfWrongResults(tuning, subject.device.info);
+  if (!tuning.winner())
+    refuseWithoutWinner(tuning, bench);
+  const Trial &winner = *tuning.winner();
+  if (options.checksRaces && !interrupted) {
+    subject.timeout = userTimeout;
+    inspectWinner(validator, *bench.fold(winner.variant).text, winner.variant);
+  }
+  FoldResult result = bench.foldForShipping(winner.variant, suffix);
+  if (!result.output)
+    throw Refusal(result.diagnostics);
+  std::cerr << result.trace;
+  report(result.diagnostics);
+  describeWinner(tuning, bench, subject);
+  std::string input = typed.operands.empty() ? subject.source.name : typed.operands.front();
+  std::cerr << "Rebuild it without a device:\n    "
+            << rebuildCommand(subject, input, winner.variant, result, suffix, options.output)
+            << "\n";
+  replaceOutput(options.output, *result.output);
+  if (!options.results.empty())
+    replaceOutput(options.results, formatT4(tuning));
+}
+
+} // namespace clfold

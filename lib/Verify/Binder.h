@@ -1,0 +1,13 @@
+// Joins the flags and the launch file to a kernel's parameters.
+#pragma once
+
+#include "clfold/Verify/LaunchOptions.h"
+
+namespace clfold {
+
+/// Fills `subject.launch`, for the kernel of `subject.signature`. It prints every mistake, and a
+/// corrected `typed` that mends them all, before it throws a UsageError.
+void bindLaunch(const LaunchOptions &options, Subject &subject, KernelLaunch stored,
+                const TypedCommand &typed);
+
+} // namespace clfold
