@@ -10,6 +10,7 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(CompilerSettings)
 
 add_subdirectory(lib/Launch)
+add_subdirectory(lib/Usage)
 add_subdirectory(lib/Device)
 add_subdirectory(lib/Layer)
 add_subdirectory(tools/clfold-device)

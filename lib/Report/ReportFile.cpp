@@ -4,6 +4,9 @@
 #include "clfold/Frontend/Files.h"
 #include "clfold/Profile/Features.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+
 namespace clfold {
 namespace {
 
@@ -23,6 +26,27 @@ builderOn(std::shared_ptr<WorkerClient> client, const SourceInput &source,
 }
 
 } // namespace
+
+void addArgument(ReportRequest &request, const OptionValue &value) {
+  auto [name, text] = llvm::StringRef(value.text).split('=');
+  if (name.empty() || text.empty())
+    value.reject("NAME=VALUE");
+  auto [fill, rest] = text.split(':');
+  uint64_t &count = request.elementCounts[name.str()];
+  if (uint64_t bytes = 0; fill == "file" && !llvm::sys::fs::file_size(rest, bytes))
+    request.fileBytes[name.str()] = bytes;
+  else if (text.contains(':') &&
+           !llvm::is_contained(
+               {"local", "zeros", "random", "iota", "fill", "values", "same", "bytes"}, fill))
+    value.reject("a value that 'clfold verify' takes, such as local:COUNT or file:PATH of a file "
+                 "that exists");
+  bool isImage = fill != "local" && rest.split(':').first.contains('x');
+  if (!llvm::is_contained({"local", "zeros", "random", "iota", "fill"}, fill) || isImage)
+    return;
+  count = parseCount(rest.split(':').first, maxArgumentBytes).value_or(0);
+  if (!count)
+    value.reject(name.str() + "=" + fill.str() + ":COUNT, with a positive number of elements");
+}
 
 void reportOnFile(FoldSetup setup, ReportJob job, const std::string &input) {
   ReportRequest &request = job.request;

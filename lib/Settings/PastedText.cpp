@@ -1,4 +1,4 @@
-#include "clfold/Settings/PastedText.h"
+#include "PastedText.h"
 
 #include "clfold/Support/UsageError.h"
 

@@ -1,11 +1,11 @@
 #include "clfold/Settings/SettingsFile.h"
 
+#include "PastedText.h"
 #include "clfold/Device/WorkerCommand.h"
 #include "clfold/Frontend/BuildOptions.h"
 #include "clfold/Frontend/Encoding.h"
 #include "clfold/Frontend/Files.h"
 #include "clfold/Launch/Bytes.h"
-#include "clfold/Settings/PastedText.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,20 +25,8 @@ using Words = std::vector<std::string>;
 
 constexpr StringRef formatVersion = "1";
 
-/// Keys whose value is that of the option with the same name.
-constexpr StringRef valueKeys[] = {"kernel-suffix",
-                                   "layout",
-                                   "local-size",
-                                   "max-local-memory",
-                                   "max-work-group-size",
-                                   "max-work-item-sizes",
-                                   "physical-size",
-                                   "popcount-form",
-                                   "unroll"};
-/// Keys that stand for --KEY and --no-KEY.
-constexpr StringRef switchKeys[] = {"jam", "line-directives", "popcount", "warnings-as-errors"};
-constexpr StringRef otherKeys[] = {"build-options", "files",   "kernel-sizes",
-                                   "kernels",       "profile", "version"};
+/// The keys that are not the name of an option.
+constexpr StringRef ownKeys[] = {"build-options", "files", "kernel-sizes", "kernels", "version"};
 
 /// Links among the folders are followed, so that every way to name a file finds the same settings.
 fs::path absolutePath(const fs::path &path) {
@@ -62,9 +50,12 @@ void overlay(std::vector<StoredOption> &options, const std::vector<StoredOption>
 
 class SettingsReader {
 public:
-  SettingsReader(const std::string &path, const std::string &source)
+  SettingsReader(const std::string &path, const std::string &source, const OptionTable &table)
       : path(path), folder(absolutePath(path).parent_path()),
-        source(absolutePath(source).lexically_relative(folder)) {}
+        source(absolutePath(source).lexically_relative(folder)),
+        keyed(optionsOf(table, ~CommandSet())) {
+    std::erase_if(keyed, [](const Option *option) { return option->key == Option::Key::None; });
+  }
 
   std::vector<StoredOption> read() {
     std::optional<std::string> text = decodeSource(readInput(path));
@@ -209,20 +200,22 @@ private:
                : name;
   }
 
+  Words wordsFor(const Option &option, const std::string &key, yaml::Node *value) const {
+    if (option.takesValue())
+      return {"--" + key,
+              option.key == Option::Key::Path ? besideIfThere(scalar(value)) : joined(value)};
+    std::optional<bool> isOn = yaml::parseBool(scalar(value));
+    if (!isOn)
+      fail(value, "'" + key + "' is true or false");
+    return {(*isOn ? "--" : "--no-") + key};
+  }
+
   std::vector<Words> optionsFor(const std::string &key, yaml::KeyValueNode &entry) {
     yaml::Node *value = entry.getValue();
-    if (llvm::is_contained(valueKeys, key))
-      return {{"--" + key, joined(value)}};
-    if (llvm::is_contained(switchKeys, key)) {
-      std::optional<bool> isOn = yaml::parseBool(scalar(value));
-      if (!isOn)
-        fail(value, "'" + key + "' is true or false");
-      return {{(*isOn ? "--" : "--no-") + key}};
-    }
+    if (const Option *option = findOption(keyed, "--" + key))
+      return {wordsFor(*option, key, value)};
     if (key == "build-options")
       return buildOptions(value);
-    if (key == "profile")
-      return {{"--profile", besideIfThere(scalar(value))}};
     std::vector<Words> options;
     if (key == "kernels")
       for (const std::string &name : list(value))
@@ -237,10 +230,9 @@ private:
   }
 
   [[noreturn]] void rejectKey(const std::string &key, const yaml::Node *place) const {
-    std::set<StringRef> known;
-    for (llvm::ArrayRef<StringRef> keys :
-         {llvm::ArrayRef(valueKeys), llvm::ArrayRef(switchKeys), llvm::ArrayRef(otherKeys)})
-      known.insert(keys.begin(), keys.end());
+    std::set<StringRef> known(std::begin(ownKeys), std::end(ownKeys));
+    for (const Option *option : keyed)
+      known.insert(option->name().substr(2));
     fail(place, "unknown key '" + key + "'; the keys are " + llvm::join(known, ", "));
   }
 
@@ -277,6 +269,7 @@ private:
   std::string path;
   fs::path folder;
   fs::path source; ///< Relative to `folder`.
+  std::vector<const Option *> keyed;
   llvm::SourceMgr sources;
   std::optional<Diagnostic> syntaxError;
   bool hasVersion = false;
@@ -294,8 +287,9 @@ std::string findSettingsFile(const std::string &source) {
   return "";
 }
 
-std::vector<StoredOption> readSettingsFile(const std::string &path, const std::string &source) {
-  return SettingsReader(path, source).read();
+std::vector<StoredOption> readSettingsFile(const std::string &path, const std::string &source,
+                                           const OptionTable &table) {
+  return SettingsReader(path, source, table).read();
 }
 
 } // namespace clfold

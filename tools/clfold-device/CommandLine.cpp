@@ -1,123 +1,138 @@
 #include "CommandLine.h"
 
 #include "clfold/Device/Messages.h"
+#include "clfold/Usage/Help.h"
 
-#include <charconv>
 #include <map>
 
 namespace clfold {
-
-const std::string_view deviceHelp = R"(clfold-device builds and runs OpenCL kernels on a device.
-
-Usage:
-  clfold-device query                 list the devices and their limits
-  clfold-device build FILE            build a source and list its kernels
-  clfold-device launch LAUNCH.json [--source FILE]
-                                      run a kernel as the launch file says, and time it
-  clfold-device serve                 answer another program on standard input and output
-
-Options:
-  --device DEVICE   an index from 'query', a type (gpu, cpu, accelerator), 'pocl', or part of
-                    a device's or platform's name; by default a GPU, else PoCL
-  --options TEXT    build, launch: options for clBuildProgram, after the launch file's
-  --source FILE     launch: the OpenCL C source, in place of the launch file's
-  --local-size X[,Y[,Z]]
-                    launch: the size that the kernel was written for, in place of the file's
-  --output DIR      launch: write each buffer and image to DIR/NAME.bin afterwards
-  --runs N          launch: run N times on the same inputs, and show the best time
-  --help, --version
-
-A launch file gives the sizes that the kernel was written for. If the kernel has a
-reqd_work_group_size, the same number of groups runs at that size, so one launch file
-serves both a kernel and its folded form:
-
-  clfold-device launch launch.json --source kernel.cl --output original
-  clfold-device launch launch.json --source folded.cl --output folded
-  diff -r original folded
-
-docs/launch-files.md describes launch files and the messages of 'serve'.
-Exit status: 0 done, 1 failed, 2 wrong usage.
-)";
-
 namespace {
 
 using Action = DeviceCommand::Action;
-using Flags = std::map<std::string, std::string>;
+using Value = const OptionValue &;
 
-Action parseAction(const std::string &word) {
-  if (word == "query")
-    return Action::Query;
-  if (word == "build")
-    return Action::Build;
-  if (word == "launch")
-    return Action::Launch;
-  if (word == "serve")
-    return Action::Serve;
-  throw UsageError("unknown command '" + word + "'");
+constexpr CommandSet forAll = ~0U;
+
+constexpr Command program{
+    .id = forAll,
+    .name = "clfold-device",
+    .summary = "build and run OpenCL kernels on a device",
+    .description = "clfold-device builds and runs OpenCL kernels on a device.",
+    .synopsis = R"(clfold-device query         list the devices and their limits
+clfold-device build FILE    build a source and list its kernels
+clfold-device launch LAUNCH.json [--source FILE]
+                            run a kernel as the launch file says, and time it
+clfold-device serve         answer another program on standard input and output)",
+    .details = R"(A launch file gives the sizes that the kernel was written for. If the kernel has a
+reqd_work_group_size, the same number of groups runs at that size, so one launch file
+serves both a kernel and its folded form:
+
+    clfold-device launch launch.json --source kernel.cl --output original
+    clfold-device launch launch.json --source folded.cl --output folded
+    diff -r original folded
+
+docs/launch-files.md describes launch files.)",
+    .exitStatus = "0 done; 1 failed; 2 wrong usage."};
+
+// clang-format off
+OptionTable optionTable(DeviceCommand &to) {
+  constexpr auto anyText = &OptionValue::text;
+  return {{"The device and the program", {
+    {"--device DEVICE", forAll,
+     "an index from 'query', a type (gpu, cpu, accelerator), 'pocl', or part of a device's or "
+     "platform's name; by default a GPU, else PoCL",
+     stores(to.device, anyText)},
+    {"--options TEXT", Action::Build | Action::Launch,
+     "build, launch: options for clBuildProgram, after the launch file's",
+     stores(to.options, anyText)},
+  }}, {"For 'launch'", {
+    {"--source FILE", Action::Launch, "the OpenCL C source, in place of the launch file's",
+     stores(to.source, anyText)},
+    {"--local-size X[,Y[,Z]]", Action::Launch,
+     "the size that the kernel was written for, in place of the file's",
+     [&](Value value) {
+       to.localSize = parseSize(value.text);
+       if (!to.localSize)
+         throw UsageError("--local-size takes one to three positive numbers, as in 32,8");
+     }},
+    {"--output DIR", Action::Launch, "write each buffer and image to DIR/NAME.bin afterwards",
+     stores(to.output, anyText)},
+    {"--runs N", Action::Launch, "run N times on the same inputs, and show the best time",
+     [&](Value value) {
+       to.runs = parseCount(value.text, maxRuns).value_or(0);
+       if (!to.runs)
+         throw UsageError("--runs takes a number from 1 to " + std::to_string(maxRuns));
+     }},
+  }}, {"Other", {
+    {"-h", forAll, "print this text", sets(to.action, Action::Help)},
+    {"--help", forAll, "", sets(to.action, Action::Help)},
+    {"--help-man", forAll, "print it as a manual page", sets(to.action, Action::ManualPage)},
+    {"--version", forAll, "print the version", sets(to.action, Action::Version)},
+  }}};
 }
+// clang-format on
 
-uint64_t parseRuns(const std::string &text) {
-  uint64_t runs = 0;
-  const char *end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, runs).ptr != end || runs < 1 || runs > maxRuns)
-    throw UsageError("--runs takes a number from 1 to " + std::to_string(maxRuns));
-  return runs;
-}
-
-std::string take(Flags &flags, const std::string &name, const std::string &fallback = "") {
-  auto flag = flags.extract(name);
-  return flag ? flag.mapped() : fallback;
+void readOperands(const std::vector<std::string> &operands, DeviceCommand &command) {
+  static const std::map<std::string, Action> actions{{"query", Action::Query},
+                                                     {"build", Action::Build},
+                                                     {"launch", Action::Launch},
+                                                     {"serve", Action::Serve}};
+  if (operands.empty())
+    throw UsageError("no command was given");
+  if (!actions.contains(operands[0]))
+    throw UsageError("unknown command '" + operands[0] + "'");
+  command.action = actions.at(operands[0]);
+  bool takesFile = command.action & (Action::Build | Action::Launch);
+  if (operands.size() != (takesFile ? 2 : 1))
+    throw UsageError("'" + operands[0] + "' takes " + (takesFile ? "one file" : "no file"));
+  command.file = takesFile ? operands[1] : "";
 }
 
 } // namespace
 
+// LLVM's option library, which reads the words of clfold, must stay out of this program.
 DeviceCommand parseDeviceCommand(const std::vector<std::string> &words) {
+  DeviceCommand command;
+  OptionTable table = optionTable(command);
+  std::vector<const Option *> options = optionsOf(table, forAll);
   std::vector<std::string> operands;
-  Flags flags;
-  for (size_t at = 0; at < words.size(); ++at) {
-    const std::string &word = words[at];
-    if (word == "--help" || word == "-h")
-      return {Action::Help};
-    if (word == "--version")
-      return {Action::Version};
-    if (!word.starts_with('-')) {
-      operands.push_back(word);
+  std::map<std::string, std::string> values;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (!word->starts_with('-')) {
+      operands.push_back(*word);
       continue;
     }
-    std::string name = word.substr(0, word.find('='));
-    if (name != "--device" && name != "--options" && name != "--source" && name != "--output" &&
-        name != "--runs" && name != "--local-size")
+    std::string name = word->substr(0, word->find('='));
+    bool isSeparate = name == *word;
+    const Option *option = findOption(options, name);
+    if (!option || (!option->takesValue() && !isSeparate))
       throw UsageError("unknown option '" + name + "'");
-    if (name == word && ++at == words.size())
+    // Each flag asks for a text, and for nothing else.
+    if (!option->takesValue()) {
+      option->apply({name});
+      return command;
+    }
+    if (isSeparate && ++word == words.end())
       throw UsageError(name + " needs a value");
-    if (!flags.emplace(name, name == word ? words[at] : word.substr(name.size() + 1)).second)
+    if (!values.emplace(name, word->substr(isSeparate ? 0 : name.size() + 1)).second)
       throw UsageError(name + " is given twice");
   }
-  if (operands.empty())
-    throw UsageError("no command was given");
-
-  DeviceCommand command{parseAction(operands[0])};
-  bool takesFile = command.action == Action::Build || command.action == Action::Launch;
-  if (operands.size() != (takesFile ? 2 : 1))
-    throw UsageError("'" + operands[0] + "' takes " + (takesFile ? "one file" : "no file"));
-  command.device = take(flags, "--device");
-  if (takesFile) {
-    command.file = operands[1];
-    command.options = take(flags, "--options");
+  readOperands(operands, command);
+  for (const auto &[name, text] : values) {
+    const Option *option = findOption(optionsOf(table, command.action), name);
+    if (!option)
+      throw UsageError("'" + operands[0] + "' does not take " + name);
+    option->apply({name, text});
   }
-  if (command.action == Action::Launch) {
-    command.source = take(flags, "--source");
-    command.output = take(flags, "--output");
-    command.runs = parseRuns(take(flags, "--runs", "1"));
-    if (flags.contains("--local-size")) {
-      command.localSize = parseSize(take(flags, "--local-size"));
-      if (!command.localSize)
-        throw UsageError("--local-size takes one to three positive numbers, as in 32,8");
-    }
-  }
-  if (!flags.empty())
-    throw UsageError("'" + operands[0] + "' does not take " + flags.begin()->first);
   return command;
+}
+
+std::string describeProgram(Action action) {
+  DeviceCommand unused;
+  constexpr std::string_view related[] = {"clfold", "clfold devices"};
+  return action == Action::Version ? "clfold-device " CLFOLD_VERSION "\n"
+         : action == Action::Help  ? helpText(program, optionTable(unused))
+                                   : manualPage(program, optionTable(unused), related);
 }
 
 } // namespace clfold

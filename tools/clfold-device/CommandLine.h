@@ -2,22 +2,25 @@
 #pragma once
 
 #include "clfold/Launch/Size.h"
+#include "clfold/Support/UsageError.h"
 
 #include <cstdint>
-#include <stdexcept>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace clfold {
 
-class UsageError : public std::runtime_error {
-public:
-  using std::runtime_error::runtime_error;
-};
-
 struct DeviceCommand {
-  enum class Action { Help, Version, Query, Build, Launch, Serve };
+  /// Each is a bit of a CommandSet.
+  enum Action : unsigned {
+    Query = 1,
+    Build = 2,
+    Launch = 4,
+    Serve = 8,
+    Help = 16,
+    ManualPage = 32,
+    Version = 64
+  };
 
   Action action = Action::Help;
   std::string file; ///< The source to build, or the launch file.
@@ -29,9 +32,10 @@ struct DeviceCommand {
   uint64_t runs = 1;
 };
 
-extern const std::string_view deviceHelp;
-
 /// `words` leaves out the program's name. Throws UsageError.
 DeviceCommand parseDeviceCommand(const std::vector<std::string> &words);
+
+/// The help, the manual page or the version.
+std::string describeProgram(DeviceCommand::Action action);
 
 } // namespace clfold

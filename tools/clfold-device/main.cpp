@@ -140,8 +140,9 @@ void launch(Worker &worker, const DeviceCommand &command) {
 bool run(const DeviceCommand &command) {
   Worker worker(command.device);
   switch (command.action) {
-  case DeviceCommand::Action::Help: std::cout << deviceHelp; break;
-  case DeviceCommand::Action::Version: std::cout << "clfold-device " CLFOLD_VERSION "\n"; break;
+  case DeviceCommand::Action::Help:
+  case DeviceCommand::Action::ManualPage:
+  case DeviceCommand::Action::Version: std::cout << describeProgram(command.action); break;
   case DeviceCommand::Action::Query: query(worker, command); break;
   case DeviceCommand::Action::Build: build(worker, command); break;
   case DeviceCommand::Action::Launch: launch(worker, command); break;

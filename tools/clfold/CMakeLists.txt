@@ -1,16 +1,4 @@
-add_executable(clfold
-  DeviceOptions.cpp
-  DevicesCommand.cpp
-  FoldCommand.cpp
-  FoldOptions.cpp
-  LaunchFlags.cpp
-  main.cpp
-  Options.cpp
-  ReportCommand.cpp
-  RunCommand.cpp
-  Settings.cpp
-  TuneCommand.cpp
-  VerifyCommand.cpp)
+add_executable(clfold Commands.cpp main.cpp Options.cpp)
 target_compile_definitions(clfold PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clfold PRIVATE clfoldLayerService clfoldProducts clfoldReport clfoldSettings clfoldTune clfoldVerify)
 # It finds its worker beside itself.

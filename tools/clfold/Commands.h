@@ -1,17 +1,18 @@
-// The subcommands. Each takes the words after its name, and may throw a UsageError or a Refusal.
+// The commands of clfold: what their help says, and which library does their work.
 #pragma once
 
 #include "Options.h"
 
 namespace clfold {
 
-ExitStatus runFold(std::span<const std::string> arguments);
-ExitStatus runDevices(std::span<const std::string> arguments);
-ExitStatus runReport(std::span<const std::string> arguments);
-ExitStatus runProgram(std::span<const std::string> arguments);
-/// Not for people: the layer starts this.
-ExitStatus runLayerService(std::span<const std::string> arguments);
-ExitStatus runTune(std::span<const std::string> arguments);
-ExitStatus runVerify(std::span<const std::string> arguments);
+struct Subcommand {
+  std::string_view word; ///< Empty for plain `clfold`.
+  Command command;
+  /// Returns false for exit status 1. May throw a UsageError or a Refusal.
+  bool (*run)(Invocation &, const TypedCommand &);
+};
+
+/// Plain `clfold` comes first.
+std::span<const Subcommand> subcommands();
 
 } // namespace clfold

@@ -1,189 +1,350 @@
+// To add an option, add a row: Usage/OptionTable.h says what its columns mean.
 #include "Options.h"
 
-#include "clfold/Frontend/Files.h"
-#include "clfold/Settings/PastedText.h"
-
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
+#include "clfold/Layer/Environment.h"
 
 namespace clfold {
+namespace {
 
-using llvm::StringRef;
+using Value = const OptionValue &;
 
-void OptionValue::reject(const std::string &expected) const {
-  throw UsageError(name + " '" + text + "' is not " + expected);
+constexpr CommandSet forLaunches = ForVerify | ForTune;
+constexpr CommandSet forSources = ForFold | ForReport | forLaunches;
+constexpr CommandSet forAll = ~0U;
+
+constexpr Option::Key isKey = Option::Key::Plain;
+
+constexpr auto anyText = &OptionValue::text;
+constexpr auto someText = &OptionValue::nonEmpty;
+constexpr auto fileName = &OptionValue::fileName;
+
+/// For the options that `main` and `applyWithSettings` look for, before any has its effect.
+void isLookedUp(Value) {}
+
+std::vector<std::string> profileNames() {
+  std::vector<std::string> names;
+  for (const Profile &known : builtInProfiles())
+    names.push_back(known.id);
+  return names;
 }
 
-uint64_t OptionValue::count() const {
-  if (std::optional<uint64_t> number = parseCount(text, INT64_MAX))
-    return *number;
-  reject("a positive whole number");
+// clang-format off
+OptionGroup kernelOptions(Invocation &to) {
+  return {"The kernel", {
+    {"--local-size [KERNEL=]X[,Y[,Z]]", forSources,
+     "the work-group size that it is written for; a kernel's own reqd_work_group_size comes "
+     "first; once for each kernel",
+     [&](Value value) {
+       if (size_t equals = value.text.find('='); equals == std::string::npos)
+         to.fold.localSize = value.groupSize(value.text);
+       else
+         to.fold.kernelSizes[value.text.substr(0, equals)] =
+             value.groupSize(value.text.substr(equals + 1));
+     }, isKey},
+    {"--kernel NAME", ForFold | ForReport, "leave the other kernels alone; may be repeated",
+     [&](Value value) { to.fold.kernels.push_back(value.text); }},
+    {"--kernel NAME", forLaunches, "which kernel, if there are several",
+     [&](Value value) { to.fold.kernels.push_back(value.text); }},
+    {"--kernel-suffix TEXT", ForFold | forLaunches,
+     "add this to the name of each kernel that has a size, so that a host which still launches "
+     "the original fails to find it",
+     stores(to.fold.kernelSuffix, &OptionValue::partOfName), isKey},
+  }};
 }
 
-const std::string &OptionValue::nonEmpty() const {
-  if (text.empty())
-    throw UsageError(name + " needs a value");
-  return text;
+OptionGroup launchOptions(Invocation &to) {
+  return {"The launch", {
+    {"--global-size X[,Y[,Z]]", forLaunches, "as for the original kernel",
+     stores(to.globalSize, &OptionValue::globalSize)},
+    {"--global-size X[,Y[,Z]]", ForReport, "the original's, to be told the folded kernel's",
+     stores(to.report.request.globalSize, &OptionValue::globalSize)},
+    {"--global-offset X[,Y[,Z]]", forLaunches, "the first global id (default: 0)",
+     stores(to.globalOffset, &OptionValue::globalOffset)},
+    {"--arg NAME=VALUE", forLaunches,
+     "one for each parameter; counts are in its element type:\n"
+     "a scalar, vector or struct   7   0.5   1,2,3,4   '{.width=128}'   bytes:HEX   file:PATH\n"
+     "a buffer                     random:COUNT[:LOW..HIGH]   zeros:COUNT   iota:COUNT\n"
+     "                             fill:COUNT:VALUE   values:A,B,...   file:PATH (raw or .npy)\n"
+     "                             same:OTHER   null\n"
+     "local memory                 local:COUNT\n"
+     "an image                     random:64x64:RGBA:FLOAT, or another fill\n"
+     "a sampler                    normalized,repeat,linear   clamp_to_edge,nearest",
+     [&](Value value) { to.arguments.push_back(value.assignment()); }},
+    {"--arg NAME=local:COUNT", ForReport,
+     "the elements of a __local argument; zeros:COUNT and the like give the size of a __constant "
+     "one; others are ignored",
+     [&](Value value) { addArgument(to.report.request, value); }},
+    {"--seed N", forLaunches, "other random data", stores(to.seed, &OptionValue::countOrZero)},
+    {"--launch FILE", forLaunches, "a launch file, which may name the source; flags override it",
+     stores(to.launchFile, someText)},
+    {"--guess", ForVerify,
+     "work out a launch for each kernel, keeping the sizes and arguments that are given; --kernel "
+     "may then be repeated",
+     sets(to.verify.guesses, true)},
+  }};
 }
 
-Size OptionValue::groupSize(std::string_view part) const {
-  std::optional<Size> size = parseSize(part);
-  if (!size || !isReasonable(*size))
-    reject("X[,Y[,Z]]: up to three positive numbers whose product is at most " +
-           std::to_string(maxGroupItems));
-  return *size;
+OptionGroup searchOptions(Invocation &to) {
+  return {"The search", {
+    {"--budget SECONDS", ForTune,
+     "for the whole command (default: 60); Ctrl-C ends it sooner, and keeps the best so far",
+     [&](Value value) { to.tune.budget = value.seconds(10'000'000); }},
+    {"--try-local-sizes", ForTune, "the kernel works at any local size, so search that too",
+     sets(to.tune.triesLocalSizes, true)},
+  }};
 }
 
-const OptionValue *CommandLine::find(std::string_view name) const {
-  auto found = std::ranges::find(options.rbegin(), options.rend(), name, &OptionValue::name);
-  return found == options.rend() ? nullptr : &*found;
+OptionGroup deviceOptions(Invocation &to) {
+  return {"The device", {
+    {"--device DEVICE", forSources,
+     "a live device, with its limits and macros: an index from 'clfold devices', a type such as "
+     "gpu, or part of a name",
+     stores(to.device, someText)},
+    {"--worker COMMAND", forSources, "how to start clfold-device, as in 'ssh board clfold-device'",
+     stores(to.worker, someText)},
+    {"--profile FILE|NAME", forSources,
+     "take limits and macros from saved 'clfold devices --json', or from a built-in profile; see "
+     "'clfold devices --profiles'",
+     stores(to.profile, someText), Option::Key::Path, profileNames},
+    {"--max-work-group-size N", forSources, "its CL_DEVICE_MAX_WORK_GROUP_SIZE, or a lower limit",
+     stores(to.fold.limits.groupItems, &OptionValue::count), isKey},
+    {"--max-work-item-sizes X,Y,Z", forSources, "its CL_DEVICE_MAX_WORK_ITEM_SIZES",
+     [&](Value value) {
+       to.fold.limits.extents = parseSize(value.text);
+       if (!to.fold.limits.extents || value.list().size() != dimensionCount)
+         value.reject("X,Y,Z: three positive numbers");
+     }, isKey},
+    {"--max-local-memory BYTES", forSources,
+     "its CL_DEVICE_LOCAL_MEM_SIZE; a kernel over it is refused; local arguments count too, where "
+     "--arg gives their size",
+     stores(to.fold.limits.localBytes, &OptionValue::countOrZero), isKey},
+    {"--reference DEVICE", forLaunches,
+     "run the original on this device of this machine, or 'oclgrind' (default: on the device if "
+     "it fits, else PoCL or Oclgrind)",
+     stores(to.referenceDevice, someText)},
+    {"--timeout SECONDS", forLaunches, "for one build or launch (default: 60)",
+     [&](Value value) {
+       to.timeout = std::chrono::ceil<std::chrono::milliseconds>(Seconds(value.seconds(1'000'000)));
+     }},
+  }};
 }
 
-void Options::addFlag(std::string name, std::function<void()> set) {
-  flags[std::move(name)] = std::move(set);
+OptionGroup checkOptions(Invocation &to) {
+  return {"The check (integers must be equal)", {
+    {"--tolerance R", forLaunches,
+     "floats may differ by R times the expected value (default: 1e-4; half 2e-3; double 1e-12)",
+     stores(to.tolerance.relative, &OptionValue::amount)},
+    {"--absolute-tolerance A", forLaunches,
+     "or by A (default: R times the buffer's median magnitude)",
+     stores(to.tolerance.absolute, &OptionValue::amount)},
+    {"--ignore NAME", forLaunches, "do not compare this buffer; may be repeated",
+     [&](Value value) { to.ignoredArguments.insert(value.text); }},
+    {"--against FILE", ForVerify, "check this output, made earlier, instead of folding",
+     stores(to.verify.against, fileName)},
+    {"--no-race-check", ForVerify, "do not ask Oclgrind about a fold whose results are right",
+     sets(to.verify.checksRaces, false)},
+    {"--no-race-check", ForTune, "do not ask Oclgrind whether the winner is right only by luck",
+     sets(to.tune.checksRaces, false)},
+  }};
 }
 
-void Options::addValue(std::string name, std::function<void(const OptionValue &)> set) {
-  values[std::move(name)] = std::move(set);
+OptionGroup shapeOptions(Invocation &to) {
+  return {"The shape of the output", {
+    {"--physical-size X[,Y[,Z]]", forSources, "fold to this size (default: the best that fits)",
+     [&](Value value) { to.fold.physicalSize = value.groupSize(value.text); }, isKey},
+    {"--layout strided|blocked", forSources,
+     "neighbouring items go to neighbouring work-items (strided, the default), or to the same one",
+     [&](Value value) {
+       to.fold.layout = value.text == "strided" ? Layout::Strided : Layout::Blocked;
+       to.tune.fixesLayout = true;
+     }, isKey},
+    {"--unroll N", forSources, "unroll item loops of up to N trips (default: 16; 1 for none)",
+     [&](Value value) { to.fold.unroll = std::max<uint64_t>(value.countOrZero(), 1); }, isKey},
+    {"--jam", forSources,
+     "whether item loops go inside loops over local memory (default: up to 16 trips)",
+     sets(to.fold.jam, true), isKey},
+    {"--no-jam", forSources, "", sets(to.fold.jam, false)},
+    {"--line-directives", forSources,
+     "whether to add #line, so that a driver's errors point at the original (default: no)",
+     sets(to.fold.addsLineDirectives, true), isKey},
+    {"--no-line-directives", forSources, "", sets(to.fold.addsLineDirectives, false)},
+  }};
 }
 
-void Options::addChoice(std::string name, std::vector<std::string> choices,
-                        std::function<void(const std::string &)> set) {
-  suggest(name, [choices] { return choices; });
-  addValue(std::move(name),
-           [choices = std::move(choices), set = std::move(set)](const OptionValue &value) {
-             if (!llvm::is_contained(choices, value.text))
-               value.reject("'" + llvm::join(choices, "' or '") + "'");
-             set(value.text);
-           });
+OptionGroup popcountOptions(Invocation &to) {
+  return {"Hand-written bit counts", {
+    {"--popcount", forSources,
+     "whether they become popcount wherever that is proved to give the same result (default: yes)",
+     [&](Value) {
+       if (to.fold.popcount == PopcountForm::AsWritten)
+         to.fold.popcount = PopcountForm::Builtin;
+     }, isKey},
+    {"--no-popcount", forSources, "",
+     [&](Value) {
+       to.fold.popcount = PopcountForm::AsWritten;
+       to.tune.fixesPopcount = true;
+     }},
+    {"--popcount-form builtin|masks", forSources,
+     "the device's instruction (default), or portable arithmetic",
+     [&](Value value) {
+       to.fold.popcount = value.text == "builtin" ? PopcountForm::Builtin : PopcountForm::Masks;
+       to.tune.fixesPopcount = true;
+     }, isKey},
+    {"--remarks", forSources, "say at each rewritten line what was proved",
+     sets(to.fold.remarks, true)},
+  }};
 }
 
-void Options::suggest(std::string name, std::function<std::vector<std::string>()> list) {
-  suggestions[std::move(name)] = std::move(list);
+OptionGroup buildOptions(Invocation &to) {
+  return {"Build options, as for clBuildProgram; build the output with the same ones", {
+    {"-D NAME[=VALUE]", forSources, "define a macro, or take it back"},
+    {"-U NAME", forSources},
+    {"-I FOLDER", forSources, "search this folder for headers"},
+    {"-include FILE", forSources, "read this header first"},
+    {"-w", ForFold, "print no warnings; it also reaches the driver"},
+    {anyBuildOption, forSources, "-cl-std=CL1.2, and the other flags of the standard and of drivers",
+     [&](Value value) {
+       to.fold.build.take(value.words);
+       to.buildWords.insert(to.buildWords.end(), value.words.begin(), value.words.end());
+     }},
+  }};
 }
 
-void Options::addBuildOptions(BuildOptions &options, std::vector<std::string> *words) {
-  build = &options;
-  buildWords = words;
+OptionGroup outputOptions(Invocation &to) {
+  Products &products = to.plain.products;
+  const char *outputHelp = "replace OUT atomically (default: standard output)";
+  return {"The output", {
+    {"-o OUT", ForFold, outputHelp, stores(products.output, fileName)},
+    {"-o OUT", ForTune, outputHelp, stores(to.tune.output, fileName)},
+    {"-o OUT", ForReport, outputHelp, stores(to.report.output, fileName)},
+    {"-o OUT", ForVerify, "save the fold if it is verified", stores(to.verify.output, anyText)},
+    {"--results FILE", ForTune, "write every measurement as T4 JSON",
+     stores(to.tune.results, fileName)},
+    {"--json", ForReport, "print JSON; docs/report.md lists the keys",
+     sets(to.report.asJson, true)},
+    {"-i", ForFold, "replace the input, so keep the original elsewhere",
+     sets(products.isInPlace, true)},
+    {"--diff", ForFold, "print what would change", sets(products.showsDiff, true)},
+    {"--check", ForFold, "exit with 1 if anything would change", sets(products.checks, true)},
+    {"--header FILE", ForFold, "a header for C and C++ with the source and a launch function",
+     stores(products.header, someText)},
+    {"--symbol NAME", ForFold, "the start of the header's names (default: its file's name)",
+     [&](Value value) {
+       if (std::isdigit(static_cast<unsigned char>(value.nonEmpty()[0])))
+         value.reject("an identifier of C");
+       if (value.text == "cl")
+         value.reject("free: OpenCL's own names start with it");
+       products.symbol = value.partOfName();
+     }},
+    {"--manifest FILE", ForFold, "JSON with each kernel's logical and physical size",
+     stores(products.manifest, someText)},
+    {"--limits N,N,...", ForFold,
+     "fold for each of these limits, into OUT.N.cl, the header and the manifest",
+     [&](Value value) {
+       std::set<uint64_t, std::greater<>> distinct;
+       for (Value part : value.list())
+         distinct.insert(part.count());
+       products.limits.assign(distinct.begin(), distinct.end());
+     }},
+    {"-MD", ForFold, "a depfile for Make and Ninja, as a C compiler writes it",
+     sets(products.writesDepfile, true)},
+    {"-MF FILE", ForFold, "",
+     [&](Value value) {
+       products.writesDepfile = true;
+       products.depfile = value.nonEmpty();
+     }},
+    {"-MT TARGET", ForFold, "", [&](Value value) { products.targets.push_back(value.nonEmpty()); }},
+    {"-MP", ForFold, "", sets(products.addsEmptyRules, true)},
+    {"--absolute-depfile", ForFold, "for CMake or Ninja: list the inputs by their absolute paths",
+     sets(products.listsAbsolutePaths, true)},
+  }};
 }
 
-std::vector<std::string> Options::names() const {
-  std::vector<std::string> all{"--help"};
-  llvm::append_range(all, llvm::make_first_range(flags));
-  llvm::append_range(all, llvm::make_first_range(values));
-  return all;
+OptionGroup settingsOptions(Invocation &to) {
+  return {"Defaults come from the nearest file named .clfold in or above the input's folder", {
+    {"--config FILE", forSources, "take them from this file, or from none", isLookedUp},
+    {"--no-config", forSources, "", isLookedUp},
+    {"--dump-config", ForFold, "print that file's path and the options taken from it",
+     sets(to.showsSettings, true)},
+  }};
 }
 
-/// Drivers' flags are known only by their first letters, so one of ours that lacks a dash would
-/// pass for one. Returns an empty string if the word is not that close to any.
-std::string Options::ownOptionMeantBy(std::string_view word) const {
-  constexpr size_t shortestInexact = 8;
-  std::string name = "-" + StringRef(word).split('=').first.str();
-  std::ranges::replace(name, '_', '-');
-  if (knows(name) && name.size() > 3)
-    return name;
-  // The first letter must be right, since it is all that sets -Dlocal_size or -Iconfig apart.
-  for (const std::string &known : names())
-    if (name.size() >= shortestInexact && known.starts_with(name.substr(0, 3)) &&
-        (known.starts_with(name) ||
-         StringRef(name).edit_distance(known) <= name.size() / shortestInexact))
-      return known;
-  return "";
+OptionGroup messageOptions(Invocation &to) {
+  return {"Messages", {
+    {"--warnings-as-errors", ForFold,
+     "whether to write nothing, and exit with 1, if clfold has a warning (default: no)",
+     sets(to.fold.warningsAreErrors, true), isKey},
+    {"--no-warnings-as-errors", ForFold, "", sets(to.fold.warningsAreErrors, false)},
+    {"--assume-filename PATH", ForFold, "the name of standard input, for messages and includes",
+     stores(to.plain.assumedName, someText)},
+    {"--diagnostics-format text|sarif", ForFold, "how messages go to standard error",
+     [&](Value value) { to.plain.writesSarif = value.text == "sarif"; }},
+    {"--trace-passes", forSources, "print each kernel after each pass to standard error",
+     sets(to.fold.tracesPasses, true)},
+  }};
 }
 
-/// Returns the option at the front of `arguments`, and how many words it has.
-std::pair<OptionValue, size_t> Options::readOption(std::span<const std::string> arguments) const {
-  StringRef word = arguments.front();
-  if (flags.contains(arguments.front()))
-    return {{word.str()}, 1};
-  auto [name, attached] = word.starts_with("--") ? word.split('=') : std::pair(word, StringRef());
-  if (values.contains(std::string_view(name))) {
-    bool separate = name == word;
-    if (separate && arguments.size() < 2)
-      throw UsageError(name.str() + " needs a value");
-    return {{name.str(), separate ? arguments[1] : attached.str()}, separate ? 2U : 1U};
-  }
-  if (std::string own = ownOptionMeantBy(word); !own.empty())
-    throw UsageError("unknown option '" + word.str() + "'; did you mean " + own + "?");
-  if (size_t count = build ? BuildOptions().take(arguments) : 0) {
-    checkIsOneOption(arguments.first(count));
-    return {{word.str()}, count};
-  }
-  std::string hint;
-  for (const std::string &known : names())
-    if (name.size() > 4 && name.edit_distance(known) <= 2)
-      hint = "; did you mean " + known + "?";
-  throw UsageError("unknown option '" + word.str() + "'" + hint);
+OptionGroup listingOptions(DeviceListing &to) {
+  return {"The list", {
+    {"--json", ForDevices, "print a profile file, which --profile FILE reads on any machine",
+     sets(to.asJson, true)},
+    {"--profiles", ForDevices, "compare the built-in profiles instead; --json adds their sources",
+     sets(to.listsBuiltIn, true)},
+    {"--device DEVICE", ForDevices, "list only this one: an index, a type, or part of a name",
+     stores(to.device, anyText)},
+    {"--worker COMMAND", ForDevices, "ask another machine, as in 'ssh board clfold-device'",
+     stores(to.worker, anyText)},
+    {"--timeout SECONDS", ForDevices, "how long a driver may take to answer (default: 60)",
+     [&](Value value) { to.timeout = Seconds(std::min<uint64_t>(value.count(), 86'400)); }},
+  }};
 }
 
-void Options::apply(std::span<const std::string> words) const {
-  OptionValue option = readOption(words).first;
-  if (auto flag = flags.find(option.name); flag != flags.end())
-    return flag->second();
-  if (auto reader = values.find(option.name); reader != values.end())
-    return reader->second(option);
-  build->take(words);
-  if (buildWords)
-    llvm::append_range(*buildWords, words);
+OptionGroup layerOptions(RunOptions &to) {
+  return {"The layer", {
+    {"--advertise N|device", ForRun,
+     "report work-group limits of at least N, or the true ones (default: 1024 for devices, 256 "
+     "for kernels)",
+     [&](Value value) {
+       if (value.text != "device" && !parseCount(value.text, maxGroupItems))
+         value.reject("'device' or a number from 1 to " + std::to_string(maxGroupItems));
+       to.variables[environment::advertise] = value.text;
+     }},
+    {"--max-work-group-size N", ForRun, "pretend that the device allows no more, for testing",
+     [&](Value value) { to.variables[environment::groupLimit] = std::to_string(value.count()); }},
+    {"--reject-binaries", ForRun,
+     "refuse program binaries of unknown source, so that they are built again",
+     [&](Value) { to.variables[environment::rejectBinaries] = "1"; }},
+    {"--strict", ForRun, "exit with 1 if a launch could not be repaired, or the layer never loaded",
+     sets(to.isStrict, true)},
+    {"--quiet", ForRun, "print nothing", [&](Value) { to.variables[environment::quiet] = "1"; }},
+    {"--dump DIR", ForRun, "save each original and folded source",
+     [&](Value value) { to.variables[environment::dump] = value.nonEmpty(); }},
+    {"--capture DIR", ForRun,
+     "save each distinct launch, for 'clfold verify --launch' and 'clfold tune'",
+     [&](Value value) { to.variables[environment::capture] = value.nonEmpty(); }},
+    {"--print-env", ForRun, "print the variables that set all this up, and run nothing",
+     sets(to.printsVariables, true)},
+  }};
 }
 
-Completions Options::complete(std::span<const std::string> typed) const {
-  Completions found;
-  bool isValue = false;
-  for (const std::string &word : typed.first(typed.size() - 1)) {
-    if (!isValue && (word == "--" || (endsAtFirstWord && !word.starts_with('-'))))
-      return found;
-    isValue = !isValue && values.contains(word);
-  }
-  if (isValue) {
-    if (auto list = suggestions.find(typed[typed.size() - 2]); list != suggestions.end())
-      found.words = list->second();
-  } else if (typed.back().starts_with('-')) {
-    found.words = names();
-  }
-  return found;
+OptionGroup helpOptions() {
+  return {"Other", {
+    {"-h", forAll, "print this text", isLookedUp},
+    {"--help", forAll, "", isLookedUp},
+    {"--help-man", forAll, "print it as a manual page", isLookedUp},
+    {"--version", ForFold, "print the version", isLookedUp},
+  }};
 }
+// clang-format on
 
-std::optional<std::vector<std::string>>
-Options::parse(std::span<const std::string> arguments) const {
-  if (arguments.size() > 1 && arguments.front() == "--complete")
-    throw complete(arguments.subspan(1));
-  CommandLine given;
-  std::vector<std::span<const std::string>> optionWords;
-  bool optionsEnded = false;
-  bool wantsHelp = false;
-  while (!arguments.empty()) {
-    const std::string &word = arguments.front();
-    size_t count = 1;
-    if (optionsEnded || word.size() < 2 || word[0] != '-') {
-      given.others.push_back(word);
-    } else if (word == "--") {
-      optionsEnded = true;
-    } else if (word == "-h" || word == "--help") {
-      wantsHelp = true;
-    } else {
-      std::tie(given.options.emplace_back(), count) = readOption(arguments);
-      optionWords.push_back(arguments.first(count));
-    }
-    optionsEnded |= endsAtFirstWord && !given.others.empty();
-    arguments = arguments.subspan(count);
-  }
-  if (wantsHelp)
-    return std::nullopt;
-  auto applyGiven = [&] {
-    for (std::span<const std::string> words : optionWords)
-      apply(words);
-  };
-  if (surround && !given.find("--version"))
-    surround(given, applyGiven);
-  else
-    applyGiven();
-  for (const auto &review : reviews)
-    if (warnings)
-      llvm::append_range(*warnings, review(given));
-    else
-      report(review(given));
-  return std::move(given.others);
+} // namespace
+
+OptionTable optionTable(Invocation &to) {
+  return {kernelOptions(to),    searchOptions(to),  launchOptions(to),
+          deviceOptions(to),    checkOptions(to),   shapeOptions(to),
+          popcountOptions(to),  buildOptions(to),   outputOptions(to),
+          settingsOptions(to),  messageOptions(to), listingOptions(to.devices),
+          layerOptions(to.run), helpOptions()};
 }
 
 } // namespace clfold

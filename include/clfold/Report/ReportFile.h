@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clfold/Report/Report.h"
+#include "clfold/Usage/OptionValue.h"
 #include "clfold/Verify/FoldSetup.h"
 
 namespace clfold {
@@ -12,6 +13,9 @@ struct ReportJob {
   std::string settingsFile; ///< If one was read, the output must not replace it.
   bool asJson = false;
 };
+
+/// Keeps the size that an `--arg` gives, if it gives one. Throws a UsageError.
+void addArgument(ReportRequest &request, const OptionValue &value);
 
 /// Throws a UsageError, a Refusal or a LaunchError.
 void reportOnFile(FoldSetup setup, ReportJob job, const std::string &input);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "clfold/Frontend/Diagnostic.h"
-#include "clfold/Support/UsageError.h"
+#include "clfold/Usage/OptionTable.h"
 
 namespace clfold {
 
@@ -23,7 +23,9 @@ struct StoredOption {
 /// The nearest `.clfold` in or above the folder of `source`, or an empty string.
 std::string findSettingsFile(const std::string &source);
 
-/// What the file at `path` sets for `source`; later settings win. Throws a LocatedUsageError.
-std::vector<StoredOption> readSettingsFile(const std::string &path, const std::string &source);
+/// What the file at `path` sets for `source`; later settings win. `table` says which options are
+/// keys. Throws a LocatedUsageError.
+std::vector<StoredOption> readSettingsFile(const std::string &path, const std::string &source,
+                                           const OptionTable &table);
 
 } // namespace clfold

@@ -1,0 +1,87 @@
+#include "clfold/Settings/Settings.h"
+
+#include "clfold/Settings/SettingsFile.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace clfold {
+namespace {
+
+std::string sourceOf(const CommandLine &given) {
+  std::string source = given.operands.empty() ? "-" : given.operands.front();
+  const OptionValue *assumed = given.find("--assume-filename");
+  return source == "-" && assumed ? assumed->nonEmpty() : source;
+}
+
+/// Empty if there is none.
+std::string chooseFile(const CommandLine &given, const std::string &source) {
+  const OptionValue *named = given.find("--config");
+  if (named && given.find("--no-config"))
+    throw UsageError("--config and --no-config contradict each other");
+  if (named)
+    return named->nonEmpty();
+  // A launch file says all that there is to say of its kernel.
+  if (given.find("--no-config") || given.find("--launch") || source.empty())
+    return "";
+  return findSettingsFile(source);
+}
+
+/// For most options the last one wins. These would add up, or clash.
+bool isReplaced(const std::string &name, const CommandLine &given) {
+  if (name == "--profile")
+    return given.find("--device") || given.find("--worker");
+  if (name == "--local-size")
+    return llvm::any_of(given.options, [&](const OptionValue &option) {
+      return option.name == name && option.text.find('=') == std::string::npos;
+    });
+  return name == "--kernel" && given.find(name);
+}
+
+void dropWhatDoesNotApply(std::vector<StoredOption> &stored, const CommandLine &given,
+                          const OptionReader &reader) {
+  auto namesKernel = [](const StoredOption &option) { return option.words.front() == "--kernel"; };
+  bool launchesOneKernel = reader.knows("--launch") && !given.find("--guess");
+  if (launchesOneKernel && llvm::count_if(stored, namesKernel) > 1)
+    std::erase_if(stored, namesKernel);
+  std::erase_if(stored, [&](const StoredOption &option) {
+    const std::string &name = option.words.front();
+    return isReplaced(name, given) || (name.starts_with("--") && !reader.knows(name));
+  });
+}
+
+} // namespace
+
+UsedSettings applyWithSettings(const CommandLine &given, const OptionReader &reader,
+                               const OptionTable &table) {
+  UsedSettings used;
+  std::vector<StoredOption> stored;
+  if (reader.knows("--config")) {
+    std::string source = sourceOf(given);
+    used.path = chooseFile(given, source);
+    if (!used.path.empty())
+      stored = readSettingsFile(used.path, source.empty() ? "-" : source, table);
+  }
+  dropWhatDoesNotApply(stored, given, reader);
+
+  auto applyStored = [&](bool folders) {
+    for (StoredOption &option : stored) {
+      if ((option.words.front() == "-I") != folders)
+        continue;
+      try {
+        reader.apply(reader.readOption(option.words));
+      } catch (const UsageError &mistake) {
+        option.place.message = mistake.what();
+        throw LocatedUsageError(option.place);
+      }
+      llvm::append_range(used.words, option.words);
+    }
+  };
+  applyStored(/*folders=*/false);
+  for (const OptionValue &option : given.options)
+    reader.apply(option);
+  // Of two -I, the first wins.
+  applyStored(/*folders=*/true);
+  return used;
+}
+
+} // namespace clfold
