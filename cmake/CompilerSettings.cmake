@@ -32,9 +32,16 @@ function(clfold_compile_together target)
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ast)
 endfunction()
 
-# clfold_library(<Part> <sources>...) makes the static library clfold<Part>.
+# clfold_library(<Part> <sources>...) makes the static library clfold<Part>, and links it to the parts
+# that Parts.cmake gives it.
 function(clfold_library part)
   add_library(clfold${part} STATIC ${ARGN})
   target_include_directories(clfold${part} PUBLIC "${PROJECT_SOURCE_DIR}/include")
   target_compile_definitions(clfold${part} PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
+  set(uses ${CLFOLD_USES_${part}})
+  # A stage has no library of its own, and the layer is loaded, never linked.
+  list(FILTER uses EXCLUDE REGEX "/|^Layer$")
+  list(TRANSFORM uses REPLACE "^LLVM$" Clang)
+  list(TRANSFORM uses PREPEND clfold)
+  target_link_libraries(clfold${part} PUBLIC ${uses})
 endfunction()

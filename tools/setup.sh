@@ -13,7 +13,7 @@ for option in "$@"; do
 done
 
 install_packages \
-  ccache clang-19 cmake make ninja-build libbdd-dev nlohmann-json3-dev ocl-icd-opencl-dev \
+  ccache clang-19 cmake make ninja-build libbdd-dev libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev \
   "clang-$llvm" "libclang-$llvm-dev" "libclang-cpp$llvm-dev" "llvm-$llvm-dev" "llvm-$llvm-tools" \
   clinfo libclang-rt-19-dev libgtest-dev oclgrind pocl-opencl-icd python3 python3-pyopencl
 # The tests work with libclc 15 too. Its versions exclude each other, and Mesa may need its own.

@@ -13,5 +13,4 @@ set(readersOfClang
   Signature.cpp
   Waits.cpp)
 clfold_library(Analysis Builtins.cpp SizeAttributes.cpp ${readersOfClang})
-target_link_libraries(clfoldAnalysis PUBLIC clfoldFrontend clfoldLaunch)
 clfold_compile_together(clfoldAnalysis ${readersOfClang})

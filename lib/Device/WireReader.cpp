@@ -163,6 +163,8 @@ DeviceInfo decodeDevice(const JsonValue &object) {
     device.constantMemoryBytes = object.at("constant_memory_bytes").unsignedInteger();
     device.subGroupSizes = numbers(object.at("sub_group_sizes"));
   }
+  if (std::optional<JsonValue> width = object.find("vector_width"))
+    device.vectorWidth = width->unsignedInteger();
   return device;
 }
 

@@ -2,15 +2,12 @@
 #include "clfold/Device/Wire.h"
 
 #include "clfold/Launch/LaunchKeys.h"
-
-#include <nlohmann/json.hpp>
+#include "clfold/Support/Json.h"
 
 #include <algorithm>
 
 namespace clfold {
 namespace {
-
-using Json = nlohmann::json;
 
 /// Points into the request that is being encoded.
 using Blobs = std::vector<const Bytes *>;
@@ -106,6 +103,7 @@ Json encode(const QueryResponse &response) {
                        {"constant_memory_bytes", device.constantMemoryBytes},
                        {"sub_group_sizes", device.subGroupSizes},
                        {"architecture", device.architecture},
+                       {"vector_width", device.vectorWidth},
                        {"extensions", device.extensions},
                        {"features", device.features}});
   return {{"response", "query"}, {"devices", devices}, {"selected", response.selected}};

@@ -1,6 +1,6 @@
 #include "clfold/Device/WorkerCommand.h"
 
-#include "clfold/Launch/Bytes.h"
+#include "clfold/Support/Error.h"
 
 #include <cctype>
 #include <cstdlib>

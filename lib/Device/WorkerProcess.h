@@ -2,7 +2,8 @@
 #pragma once
 
 #include "clfold/Device/WorkerCommand.h"
-#include "clfold/Launch/Bytes.h"
+#include "clfold/Support/Bytes.h"
+#include "clfold/Support/Error.h"
 
 #include <array>
 #include <atomic>

@@ -38,5 +38,4 @@ clfold_library(Fold
   Suffix.cpp
   Warnings.cpp)
 target_include_directories(clfoldFold PRIVATE .)
-target_link_libraries(clfoldFold PUBLIC clfoldPopcount)
 clfold_compile_together(clfoldFold ${readersOfClang})

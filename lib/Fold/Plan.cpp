@@ -2,6 +2,7 @@
 
 #include "clfold/Analysis/Hazards.h"
 #include "clfold/Fold/EarlierFolds.h"
+#include "clfold/Target/CostModel.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -9,8 +10,6 @@ namespace clfold {
 namespace {
 
 using Severity = Diagnostic::Severity;
-
-constexpr uint64_t warpWidth = 32;
 
 class Planner {
 public:
@@ -46,11 +45,11 @@ public:
       refuse(*hazards.doubtfulCall,
              "the type of this call depends on the device's extensions, and its value must be "
              "kept across a barrier; assign it to a variable first");
-    if (!options.physicalSize && hazards.subGroupUse)
-      mapping.physical = chooseSizeForSubGroups(*logical, options.limits);
-    else if (!options.physicalSize)
-      mapping.physical = choosePhysicalSize(*logical, options.limits,
-                                            hazards.lockstep.empty() ? 16 : 2 * warpWidth);
+    Grouping grouping = hazards.subGroupUse        ? Grouping::SubGroups
+                        : hazards.lockstep.empty() ? Grouping::Any
+                                                   : Grouping::Warps;
+    if (!options.physicalSize)
+      mapping.physical = CostModel(options.traits).physicalSize(*logical, options.limits, grouping);
     checkSubGroups(kernel, hazards, mapping);
     reportWaits(hazards, mapping);
     return KernelPlan{&kernel, mapping};
@@ -149,7 +148,7 @@ private:
     for (TokenIndex at : hazards.lockstep) {
       std::string fate = "folding to " + mapping.physical.str() +
                          " runs those work-items one after another, which gives other results";
-      for (uint64_t width : {warpWidth, 2 * warpWidth})
+      for (uint64_t width : {usualWarpWidth, 2 * usualWarpWidth})
         if (keepsWarps(mapping, width))
           fate = "the fold keeps warps of up to " + std::to_string(width) +
                  " together, so it works only on a device that runs those in lockstep";

@@ -11,6 +11,6 @@ clfold_library(Frontend
   Recorder.cpp
   StatementTokens.cpp
   TokenStream.cpp)
-target_link_libraries(clfoldFrontend PUBLIC clfoldClang PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(clfoldFrontend PRIVATE ${CMAKE_DL_LIBS})
 set_source_files_properties(Dialect.cpp PROPERTIES
   COMPILE_DEFINITIONS CLFOLD_CLANG_HEADERS="${CLFOLD_CLANG_HEADERS}")

@@ -1,6 +1,7 @@
 #include "clfold/Host/Host.h"
 
 #include "clfold/Frontend/Encoding.h"
+#include "clfold/Geometry/LaunchPlan.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -102,7 +103,7 @@ static inline cl_int @_enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint
     size_t logical = known->logical[d];
     if (d < dimensions ? (local && local[d] != logical) || global[d] % logical : logical != 1)
       return CL_INVALID_WORK_GROUP_SIZE;
-    scaled[d] = d < dimensions ? global[d] / logical * physical[d] : 1;
+    scaled[d] = d < dimensions ? $ : 1;
   }
   return clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, scaled, physical, wait_count,
                                 wait_list, event);
@@ -158,10 +159,11 @@ std::string define(const HostVariant &variant, const std::string &symbol, size_t
     ++count;
   } while (!rest.empty());
   arrays += llvm::join_items("", "};\n\nstatic const ", symbol, "_kernel ", kernels, "[] = {\n");
-  for (const FoldedKernel &kernel : variant.kernels)
-    arrays += llvm::join_items("", "  {", stringLiteral(kernel.name), ", ",
-                               braced(kernel.mapping.logical), ", ",
-                               braced(kernel.mapping.physical), "},\n");
+  for (const FoldedKernel &kernel : variant.kernels) {
+    LaunchPlan plan = LaunchPlan::of(kernel.mapping);
+    arrays += llvm::join_items("", "  {", stringLiteral(kernel.name), ", ", braced(plan.logical),
+                               ", ", braced(plan.physical), "},\n");
+  }
   arrays += "  {NULL, {0, 0, 0}, {0, 0, 0}},\n};\n";
   return "  {" +
          llvm::join_items(", ", lines, std::to_string(count), std::to_string(variant.groupItems()),
@@ -182,7 +184,9 @@ std::string writeHostHeader(const std::vector<HostVariant> &variants, const std:
     longestName = std::max(longestName, kernel.name.size());
   return fill(pattern, symbol,
               {arrays, std::to_string(variants.size()), initialisers, stringLiteral(options),
-               std::to_string(longestName + 1), defineCreation(variants.front(), symbol)});
+               std::to_string(longestName + 1),
+               LaunchPlan::scaleInC("global[d]", "logical", "physical[d]"),
+               defineCreation(variants.front(), symbol)});
 }
 
 } // namespace clfold

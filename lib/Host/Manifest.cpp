@@ -1,7 +1,7 @@
-#include "JsonText.h"
 #include "clfold/Host/Host.h"
 
-#include "llvm/Support/FormatVariadic.h"
+#include "clfold/Geometry/LaunchPlan.h"
+#include "clfold/Support/Json.h"
 
 namespace clfold {
 
@@ -21,29 +21,28 @@ Size HostVariant::extents() const {
 }
 
 std::string writeManifest(const std::vector<HostVariant> &variants, const std::string &options) {
-  using namespace llvm::json;
   int manifestVersion = 1; // The oldest that can say everything.
-  Array listed;
+  Json listed = Json::array();
   for (const HostVariant &variant : variants) {
-    Array kernels;
+    Json kernels = Json::array();
     for (const FoldedKernel &kernel : variant.kernels) {
-      kernels.push_back(Object{{"name", asUtf8(kernel.name)},
-                               {"logical_size", Array(kernel.mapping.logical.extents)},
-                               {"physical_size", Array(kernel.mapping.physical.extents)},
-                               {"added_local_memory_bytes", kernel.addedLocalBytes}});
+      LaunchPlan plan = LaunchPlan::of(kernel.mapping);
+      kernels.push_back({{"name", kernel.name},
+                         {"logical_size", plan.logical.extents},
+                         {"physical_size", plan.physical.extents},
+                         {"added_local_memory_bytes", kernel.addedLocalBytes}});
       if (!kernel.originalName.empty()) {
-        (*kernels.back().getAsObject())["original_name"] = asUtf8(kernel.originalName);
+        kernels.back()["original_name"] = kernel.originalName;
         manifestVersion = 2;
       }
     }
-    listed.push_back(Object{{"source", asUtf8(variant.path)},
-                            {"work_group_size", variant.groupItems()},
-                            {"work_item_sizes", Array(variant.extents().extents)},
-                            {"kernels", std::move(kernels)}});
+    listed.push_back({{"source", variant.path},
+                      {"work_group_size", variant.groupItems()},
+                      {"work_item_sizes", variant.extents().extents},
+                      {"kernels", std::move(kernels)}});
   }
-  return llvm::formatv("{0:2}\n", Value(Object{{"version", manifestVersion},
-                                               {"options", asUtf8(options)},
-                                               {"variants", std::move(listed)}}));
+  return formatJson(
+      Json{{"version", manifestVersion}, {"options", options}, {"variants", std::move(listed)}});
 }
 
 } // namespace clfold

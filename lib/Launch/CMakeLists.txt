@@ -1,1 +1,2 @@
-clfold_library(Launch PhysicalSize.cpp ScratchFolder.cpp Size.cpp)
+clfold_library(Launch DataFile.cpp ElementType.cpp Image.cpp KernelLaunch.cpp LaunchFile.cpp
+  LaunchFileWriter.cpp LaunchKeys.cpp NumpyFile.cpp)

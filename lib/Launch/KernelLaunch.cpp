@@ -1,63 +1,6 @@
 #include "clfold/Launch/KernelLaunch.h"
 
-#include <algorithm>
-#include <limits>
-
 namespace clfold {
-
-std::string formatExtents(const Extents &extents) {
-  std::string text;
-  for (uint64_t extent : extents) {
-    if (!text.empty())
-      text += 'x';
-    text += std::to_string(extent);
-  }
-  return text;
-}
-
-Extents roundUpToGroups(Extents globalSize, const Extents &localSize) {
-  for (size_t d = 0; d < std::min(globalSize.size(), localSize.size()); ++d)
-    if (uint64_t rest = localSize[d] ? globalSize[d] % localSize[d] : 0)
-      globalSize[d] += localSize[d] - rest;
-  return globalSize;
-}
-
-Geometry Geometry::withLocalSize(const Extents &size) const {
-  for (size_t dimension = globalSize.size(); dimension < size.size(); ++dimension)
-    if (size[dimension] != 1)
-      throw LaunchError("the local size is " + formatExtents(size) +
-                        ", but the launch has no dimension " + std::to_string(dimension));
-  Geometry result = *this;
-  result.localSize = size;
-  result.localSize.resize(globalSize.size(), 1);
-  Extents rounded = roundUpToGroups(globalSize, result.localSize);
-  if (rounded != globalSize || std::ranges::count(result.localSize, 0))
-    throw LaunchError("the global size " + formatExtents(globalSize) +
-                      " is not a multiple of the local size " + formatExtents(result.localSize) +
-                      "; round it up to " + formatExtents(rounded) +
-                      ", if the kernel ignores the work-items beyond its data");
-  return result;
-}
-
-Geometry Geometry::withGroupSize(const Extents &required) const {
-  if (localSize.empty())
-    return withLocalSize(required);
-  Geometry result = *this;
-  for (size_t dimension = 0; dimension < required.size(); ++dimension) {
-    if (dimension >= localSize.size()) {
-      if (required[dimension] != 1)
-        throw LaunchError("the kernel requires groups of " + formatExtents(required) +
-                          ", but the launch has no dimension " + std::to_string(dimension));
-      continue;
-    }
-    uint64_t groups = globalSize[dimension] / localSize[dimension];
-    if (required[dimension] > std::numeric_limits<uint64_t>::max() / groups)
-      throw LaunchError("the global size overflows with groups of " + formatExtents(required));
-    result.localSize[dimension] = required[dimension];
-    result.globalSize[dimension] = groups * required[dimension];
-  }
-  return result;
-}
 
 void checkArguments(const std::vector<Argument> &arguments) {
   using Kind = Argument::Kind;

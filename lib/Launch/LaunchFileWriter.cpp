@@ -1,9 +1,8 @@
 // Writes launch files. LaunchFile.cpp reads them.
-#include "clfold/Launch/DataFile.h"
 #include "clfold/Launch/LaunchFile.h"
 #include "clfold/Launch/LaunchKeys.h"
-
-#include <nlohmann/json.hpp>
+#include "clfold/Support/Files.h"
+#include "clfold/Support/Json.h"
 
 #include <bit>
 #include <cmath>
@@ -13,7 +12,6 @@
 namespace clfold {
 namespace {
 
-using Json = nlohmann::json;
 using Kind = Argument::Kind;
 
 bool isZero(std::string_view data) { return data.find_first_not_of('\0') == std::string::npos; }

@@ -1,6 +1,6 @@
 #include "clfold/Launch/LaunchKeys.h"
 
-#include <nlohmann/json.hpp>
+#include "clfold/Support/Json.h"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,6 @@
 namespace clfold {
 namespace {
 
-using Json = nlohmann::json;
 using Kind = Argument::Kind;
 
 /// In the order of Argument::Kind.

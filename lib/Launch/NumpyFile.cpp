@@ -1,8 +1,7 @@
 #include "clfold/Launch/NumpyFile.h"
 
-#include "clfold/Launch/DataFile.h"
-
-#include <nlohmann/json.hpp>
+#include "clfold/Support/Files.h"
+#include "clfold/Support/Json.h"
 
 #include <algorithm>
 #include <charconv>
@@ -10,7 +9,6 @@
 namespace clfold {
 namespace {
 
-using Json = nlohmann::json;
 using Kind = ElementType::Kind;
 
 /// The header is a Python literal, which differs from JSON only in its spelling.

@@ -3,6 +3,7 @@
 #include "Cache.h"
 #include "Registry.h"
 #include "Settings.h"
+#include "clfold/Support/Checksum.h"
 
 #include <algorithm>
 
@@ -22,8 +23,7 @@ KnownBinaries &knownBinaries() {
 
 std::string keyOfBinary(const unsigned char *start, size_t size) {
   std::string_view bytes(reinterpret_cast<const char *>(start), size);
-  return "binary " + std::to_string(size) + " " + checksumOf(bytes) + " " +
-         std::to_string(std::hash<std::string_view>()(bytes));
+  return "binary " + std::to_string(size) + " " + checksumOf(bytes);
 }
 
 void remember(const std::string &key, const std::shared_ptr<const Recipe> &recipe) {

@@ -1,6 +1,5 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
-clfold_library(Record Record.cpp)
 
 # This is loaded into other people's programs. It links nothing of LLVM, and not the ICD loader either.
 add_library(clfoldLayer MODULE Binaries.cpp Cache.cpp Callbacks.cpp Capture.cpp Compiler.cpp Contexts.cpp
@@ -13,7 +12,6 @@ set_target_properties(clfoldLayer PROPERTIES
 target_compile_options(clfoldLayer PRIVATE -O2 -fvisibility-inlines-hidden)
 target_compile_definitions(clfoldLayer PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
 target_include_directories(clfoldLayer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
-target_link_libraries(clfoldLayer PRIVATE clfoldRecord clfoldLaunch clfoldLaunchFile Threads::Threads
-  ${CMAKE_DL_LIBS})
+target_link_libraries(clfoldLayer PRIVATE clfoldLaunch Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(clfoldLayer PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete)

@@ -1,6 +1,7 @@
 #include "Cache.h"
 
 #include "Settings.h"
+#include "clfold/Support/Checksum.h"
 
 #include <algorithm>
 #include <filesystem>

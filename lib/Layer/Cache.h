@@ -1,7 +1,7 @@
 // Records on disk, shared by the user's processes. Whatever goes wrong here costs only time.
 #pragma once
 
-#include "clfold/Layer/Record.h"
+#include "clfold/Support/Record.h"
 
 namespace clfold::layer {
 

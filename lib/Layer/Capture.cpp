@@ -3,8 +3,9 @@
 #include "Folds.h"
 #include "Launch.h"
 #include "Settings.h"
-#include "clfold/Launch/DataFile.h"
 #include "clfold/Launch/LaunchFile.h"
+#include "clfold/Support/Checksum.h"
+#include "clfold/Support/Files.h"
 
 #include <cstring>
 #include <set>
@@ -161,7 +162,7 @@ Geometry geometryOf(const Launch &launch) {
     geometry.globalOffset.assign(launch.offset, launch.offset + launch.dimensions);
   if (std::ranges::count(size.extents, 0) || std::ranges::count(geometry.globalSize, 0))
     throw LaunchError("one of its sizes is zero");
-  return geometry.withLocalSize({size.extents.begin(), size.extents.end()});
+  return geometry.withLocalSize(extentsOf(size));
 }
 
 /// The folder appears whole or not at all.

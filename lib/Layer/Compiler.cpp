@@ -2,6 +2,7 @@
 
 #include "Cache.h"
 #include "Settings.h"
+#include "clfold/Support/Checksum.h"
 
 #include <array>
 #include <filesystem>

@@ -1,7 +1,7 @@
 // Asks clfold, in another process, or the cache. LayerService.h describes requests and answers.
 #pragma once
 
-#include "clfold/Layer/Record.h"
+#include "clfold/Support/Record.h"
 
 namespace clfold::layer {
 

@@ -4,7 +4,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
-#include "clfold/Launch/Size.h"
+#include "clfold/Geometry/Size.h"
 
 #include <memory>
 #include <string>

@@ -46,28 +46,22 @@ cl_int passArguments(const KernelState &state, StandIn &standIn) {
   return CL_SUCCESS;
 }
 
-/// The same number of groups, at the physical size.
 [[gnu::always_inline]] inline cl_int enqueueStandIn(const Launch &launch, KernelState &state,
                                                     StandIn &standIn) {
-  std::array<size_t, dimensionCount> global{};
-  std::array<size_t, dimensionCount> local{};
-  for (unsigned d = 0; d < launch.dimensions; ++d) {
-    if (launch.global[d] % standIn.logical[d])
-      return CL_INVALID_WORK_GROUP_SIZE;
-    local[d] = standIn.fold->physical[d];
-    global[d] = launch.global[d] / standIn.logical[d] * local[d];
-  }
+  PhysicalLaunch<size_t> placed;
+  if (standIn.plan.place(launch.dimensions, launch.global, placed) != LaunchPlan::Misfit::None)
+    return CL_INVALID_WORK_GROUP_SIZE;
   if (standIn.stamp.load(std::memory_order_acquire) != state.clock) [[unlikely]]
     if (std::scoped_lock lock(state.guard); cl_int status = passArguments(state, standIn))
       return status;
-  return launch.enqueueAs(standIn.kernel.get(), global.data(), local.data());
+  return launch.enqueueAs(standIn.kernel.get(), placed.globalSize.data(), placed.localSize.data());
 }
 
 bool isMadeFor(const StandIn &standIn, const Launch &launch, cl_device_id device) {
   if (!launch.local || standIn.device != device)
     return false;
   for (unsigned d = 0; d < dimensionCount; ++d)
-    if (standIn.logical[d] != (d < launch.dimensions ? launch.local[d] : 1))
+    if (standIn.plan.logical[d] != (d < launch.dimensions ? launch.local[d] : 1))
       return false;
   return true;
 }
@@ -94,7 +88,7 @@ StandIn *findStandIn(const Launch &launch, KernelState &state) {
 void keepStandIn(KernelState &state, std::unique_ptr<StandIn> standIn) {
   std::scoped_lock lock(state.guard);
   state.current = standIn.get();
-  state.standIns[{standIn->device, standIn->logical}].swap(standIn);
+  state.standIns[{standIn->device, standIn->plan.logical}].swap(standIn);
   if (standIn)
     state.retired.push_back(std::move(standIn));
 }
@@ -147,7 +141,8 @@ std::string findObstacle(const Launch &launch, const Size &logical, cl_device_id
     Owned<cl_kernel> kernel(next.clCreateKernel(fold->program.get(), name.c_str(), nullptr));
     if (!kernel)
       return CL_OUT_OF_HOST_MEMORY;
-    auto standIn = std::make_unique<StandIn>(fold, std::move(kernel), device, *logical);
+    auto standIn = std::make_unique<StandIn>(fold, std::move(kernel), device,
+                                             LaunchPlan{*logical, fold->physical});
     cl_int status = enqueueStandIn(launch, state, *standIn);
     if (mayBeTooLarge(status)) {
       failedItems = fold->physical.items();

@@ -3,7 +3,8 @@
 
 #include "Contexts.h"
 #include "Table.h"
-#include "clfold/Layer/Record.h"
+#include "clfold/Geometry/LaunchPlan.h"
+#include "clfold/Support/Record.h"
 
 #include <atomic>
 #include <map>
@@ -71,7 +72,7 @@ struct StandIn {
   std::shared_ptr<const Fold> fold;
   Owned<cl_kernel> kernel;
   cl_device_id device = nullptr;
-  Size logical;
+  LaunchPlan plan;
   std::atomic<uint64_t> stamp = 0; ///< It has all that was set up to then.
 };
 

@@ -1,6 +1,6 @@
 #include "Settings.h"
 
-#include "clfold/Launch/Size.h"
+#include "clfold/Geometry/Size.h"
 #include "clfold/Layer/Environment.h"
 
 #include <algorithm>

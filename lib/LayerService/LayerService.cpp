@@ -1,6 +1,6 @@
 #include "clfold/LayerService/LayerService.h"
 
-#include "clfold/Launch/ScratchFolder.h"
+#include "clfold/Scratch/ScratchFolder.h"
 
 #include "Probe.h"
 #include "Units.h"

@@ -1,7 +1,7 @@
 // Runs the layer's macro probe in a worker, for a layer that may not wait for its own device.
 #pragma once
 
-#include "clfold/Layer/Record.h"
+#include "clfold/Support/Record.h"
 
 namespace clfold {
 

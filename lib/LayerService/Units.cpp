@@ -1,7 +1,7 @@
 #include "Units.h"
 
 #include "clfold/Frontend/Encoding.h"
-#include "clfold/Launch/DataFile.h"
+#include "clfold/Support/Files.h"
 #include "clfold/Verify/Subject.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -20,6 +20,16 @@ namespace fs = std::filesystem;
 Profile deviceOf(const Record &request) {
   Profile profile;
   profile.device.maxWorkGroupSize = maxGroupItems;
+  profile.device.name = request.text("device name");
+  profile.device.type = request.text("type");
+  profile.device.platform = request.text("platform");
+  profile.device.platformVersion = request.text("platform version");
+  profile.device.vectorWidth = request.number("vector width");
+  if (uint64_t width = request.number("warp width"))
+    profile.device.subGroupSizes = {width};
+  uint64_t major = request.number("major capability");
+  profile.device.architecture = major ? nvidiaProcessor(major, request.number("minor capability"))
+                                      : amdProcessorIn(profile.device.name);
   profile.device.version = request.text("device version");
   profile.device.hasImages = request.number("images");
   profile.device.features = request.all("feature");

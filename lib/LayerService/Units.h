@@ -3,7 +3,7 @@
 
 #include "clfold/Fold/Fold.h"
 #include "clfold/Frontend/ParsedUnit.h"
-#include "clfold/Layer/Record.h"
+#include "clfold/Support/Record.h"
 
 #include <filesystem>
 

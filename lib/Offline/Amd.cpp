@@ -10,7 +10,6 @@ using llvm::StringRef;
 struct Generation {
   uint64_t waves = 10;
   uint64_t waveItems = 64;
-  uint64_t registers = 256;
   uint64_t localBytes = 65'536;
   bool isFirst = false; ///< A group can have only half of the local memory.
 };
@@ -18,9 +17,9 @@ struct Generation {
 Generation generationOf(StringRef processor) {
   StringRef number = processor.drop_front(3);
   if (number.size() == 4)
-    return {number.starts_with("101") ? 20U : 16U, 32, 256, 131'072};
+    return {number.starts_with("101") ? 20U : 16U, 32, 131'072};
   if (number == "90a" || number.starts_with("94"))
-    return {8, 64, 512};
+    return {8, 64};
   return {.isFirst = number.starts_with("6")};
 }
 
@@ -30,7 +29,7 @@ uint64_t wavesThatFitFirstGeneration(const GpuResources &resources, const Genera
   auto byFile = [](uint64_t file, uint64_t used, uint64_t block) {
     return file / (block * divideUp(std::max<uint64_t>(used, 1), block));
   };
-  return std::min({generation.waves, byFile(generation.registers, resources.registers, 4),
+  return std::min({generation.waves, byFile(resources.maxRegisters, resources.registers, 4),
                    byFile(scalarRegisters, *resources.scalarRegisters, 8)});
 }
 
@@ -86,7 +85,7 @@ std::vector<GpuResources> compileForAmd(const SourceInput &source, const BuildOp
     if (body.contains("s_swappc"))
       resources.caveat = "it calls a function that is not inlined, or that libclc lacks";
     resources.registers = numberAfter(remarks, " VGPRs:") + numberAfter(remarks, " AGPRs:");
-    resources.maxRegisters = generation.registers;
+    resources.maxRegisters = GpuTarget{GpuTarget::Vendor::Amd, processor}.registers();
     resources.scalarRegisters = numberAfter(remarks, "SGPRs:");
     resources.spillBytes = 4 * numberAfter(remarks, "VGPRs Spill:");
     resources.scratchBytes = numberAfter(remarks, "ScratchSize [bytes/lane]:");

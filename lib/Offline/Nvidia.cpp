@@ -38,7 +38,7 @@ uint64_t warpsThatFit(uint64_t registers) {
 }
 
 void addOccupancy(GpuResources &resources, const OfflineKernel &kernel, StringRef processor) {
-  resources.maxRegisters = 255;
+  resources.maxRegisters = GpuTarget{GpuTarget::Vendor::Nvidia, processor.str()}.registers();
   resources.maxGroupItems = std::min<uint64_t>(1024, warpsThatFit(resources.registers) * warpItems);
   const auto *unit = std::ranges::find(multiprocessors, processor, &Multiprocessor::processor);
   if (unit == std::end(multiprocessors) || !kernel.groupSize)

@@ -1,6 +1,6 @@
 #include "Toolchain.h"
 
-#include "clfold/Launch/ScratchFolder.h"
+#include "clfold/Scratch/ScratchFolder.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -8,5 +8,5 @@ set(sources Candidates.cpp Foreign.cpp Guards.cpp Liveness.cpp Marks.cpp Popcoun
   Rewrites.cpp Search.cpp Setting.cpp)
 clfold_library(Popcount Helpers.cpp MapCounts.cpp ${sources})
 target_include_directories(clfoldPopcount SYSTEM PRIVATE "${CLFOLD_BUDDY_HEADERS}")
-target_link_libraries(clfoldPopcount PUBLIC clfoldRewrite PRIVATE "${CLFOLD_BUDDY_LIBRARY}")
+target_link_libraries(clfoldPopcount PRIVATE "${CLFOLD_BUDDY_LIBRARY}")
 clfold_compile_together(clfoldPopcount ${sources})

@@ -3,7 +3,7 @@
 #include "clfold/Fold/EarlierFolds.h"
 #include "clfold/Frontend/Encoding.h"
 #include "clfold/Frontend/Files.h"
-#include "clfold/Launch/ScratchFolder.h"
+#include "clfold/Scratch/ScratchFolder.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

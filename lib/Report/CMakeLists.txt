@@ -1,3 +1,2 @@
 clfold_library(Report Breaches.cpp Json.cpp ListDevices.cpp MissingFeatures.cpp Report.cpp
   ReportFile.cpp Sources.cpp Spills.cpp Text.cpp)
-target_link_libraries(clfoldReport PUBLIC clfoldFold clfoldOffline clfoldUsage clfoldVerify)

@@ -1,7 +1,7 @@
 #include "clfold/Report/ListDevices.h"
 
 #include "clfold/Frontend/Files.h"
-#include "clfold/Profile/Survey.h"
+#include "clfold/Survey/Survey.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -5,6 +5,7 @@
 #include "Sources.h"
 #include "clfold/Analysis/Signature.h"
 #include "clfold/Frontend/Encoding.h"
+#include "clfold/Geometry/LaunchPlan.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -267,16 +268,14 @@ std::optional<bool> KernelReport::fits(const KernelVersion &version, const Limit
 }
 
 std::optional<Extents> foldedGlobalSize(const KernelReport &kernel, const ReportRequest &request) {
-  if (!request.globalSize || !kernel.before.size || !kernel.last().size ||
-      request.globalSize->size() < kernel.before.size->dimensions())
+  if (!request.globalSize || !kernel.before.size || !kernel.last().size)
     return std::nullopt;
-  Extents global = *request.globalSize;
-  for (unsigned d = 0; d < global.size(); ++d) {
-    if (global[d] % (*kernel.before.size)[d])
-      return std::nullopt;
-    global[d] = global[d] / (*kernel.before.size)[d] * (*kernel.last().size)[d];
-  }
-  return global;
+  const Extents &asked = *request.globalSize;
+  PhysicalLaunch<uint64_t> launch;
+  if (LaunchPlan{*kernel.before.size, *kernel.last().size}.place(
+          asked.size(), asked.data(), launch) != LaunchPlan::Misfit::None)
+    return std::nullopt;
+  return Extents(launch.globalSize.begin(), launch.globalSize.begin() + asked.size());
 }
 
 } // namespace clfold

@@ -2,7 +2,7 @@
 
 #include "clfold/Device/WorkerClient.h"
 #include "clfold/Frontend/Files.h"
-#include "clfold/Profile/Features.h"
+#include "clfold/Target/Features.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -10,4 +10,3 @@ clfold_library(Rewrite
   Rewriter.cpp
   Speller.cpp
   Variants.cpp)
-target_link_libraries(clfoldRewrite PUBLIC clfoldAnalysis)

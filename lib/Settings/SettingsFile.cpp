@@ -5,7 +5,7 @@
 #include "clfold/Frontend/BuildOptions.h"
 #include "clfold/Frontend/Encoding.h"
 #include "clfold/Frontend/Files.h"
-#include "clfold/Launch/Bytes.h"
+#include "clfold/Support/Error.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -8,4 +8,3 @@ clfold_library(Tune
   TuneFile.cpp
   Tuner.cpp
   Variant.cpp)
-target_link_libraries(clfoldTune PUBLIC clfoldVerify PRIVATE clfoldSettings)

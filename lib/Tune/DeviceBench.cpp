@@ -37,12 +37,6 @@ Fate fateOf(Outcome outcome) {
   llvm_unreachable("every outcome has a fate");
 }
 
-Size sizeOf(const Extents &extents) {
-  Size size;
-  std::ranges::copy(extents, size.extents.begin());
-  return size;
-}
-
 FoldOptions optionsFor(const Subject &subject, const Variant &variant) {
   FoldOptions options = subject.fold;
   options.kernelSizes[subject.launch.kernel] = variant.logical;
@@ -90,7 +84,7 @@ void DeviceBench::findDefaultSize(Space &space, const Size &logical) const {
 Space DeviceBench::space(const Space::Fixed &fixed, bool triesLocalSizes) {
   Space space{.logical = subject.logicalSize(),
               .limits = subject.fold.limits,
-              .isCpu = subject.device.info.type == "cpu",
+              .model = CostModel(traitsOf({"", subject.device.info})),
               .fixed = fixed};
   findDefaultSize(space, space.logical);
   space.mapsCounts = resultOf(space.baseline()).mapsCounts;
@@ -98,8 +92,9 @@ Space DeviceBench::space(const Space::Fixed &fixed, bool triesLocalSizes) {
     return space;
   // Overrunning a local array can go unnoticed, so such a kernel gets no larger groups.
   Size global = sizeOf(subject.launch.geometry.globalSize);
-  space.otherLogicalSizes = otherLocalSizes(
-      global, space.logical, mayUseLocalArrays(space.baseline()) ? space.logical : global);
+  space.otherLogicalSizes =
+      otherLocalSizes(space.model, global, space.logical,
+                      mayUseLocalArrays(space.baseline()) ? space.logical : global);
   for (const Size &logical : space.otherLogicalSizes)
     findDefaultSize(space, logical);
   return space;
@@ -138,8 +133,7 @@ Bench::Folded DeviceBench::fold(const Variant &variant) {
 }
 
 Geometry DeviceBench::logicalGeometry(const Variant &variant) const {
-  return subject.launch.geometry.withLocalSize(
-      {variant.logical.extents.begin(), variant.logical.extents.end()});
+  return subject.launch.geometry.withLocalSize(extentsOf(variant.logical));
 }
 
 Measurement DeviceBench::validateAndTime(const Trial &trial, double deadline) {

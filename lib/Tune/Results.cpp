@@ -1,8 +1,9 @@
 #include "clfold/Tune/Results.h"
 
+#include "clfold/Support/Json.h"
+
 #include "llvm/Support/Chrono.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 
 namespace clfold {
 namespace {
@@ -35,52 +36,46 @@ std::string summarise(const Tuning &tuning) {
                                                            : "interrupted.\n");
 }
 
-void writeConfiguration(llvm::json::OStream &json, const Variant &variant) {
+OrderedJson configurationOf(const Variant &variant) {
+  OrderedJson keys;
   for (unsigned d = 0; d < dimensionCount; ++d) {
-    json.attribute(std::string("local_size_") + "xyz"[d], variant.logical[d]);
-    json.attribute(std::string("physical_size_") + "xyz"[d], variant.physical[d]);
+    keys[std::string("local_size_") + "xyz"[d]] = variant.logical[d];
+    keys[std::string("physical_size_") + "xyz"[d]] = variant.physical[d];
   }
-  json.attribute("layout", variant.layout == Layout::Strided ? "strided" : "blocked");
-  json.attribute("unroll", variant.unroll ? std::to_string(*variant.unroll) : "default");
-  json.attribute("jam", !variant.jam ? "default" : *variant.jam ? "on" : "off");
-  json.attribute("popcount", variant.popcount == PopcountForm::Builtin ? "builtin"
-                             : variant.popcount == PopcountForm::Masks ? "masks"
-                                                                       : "as written");
+  keys["layout"] = variant.layout == Layout::Strided ? "strided" : "blocked";
+  keys["unroll"] = variant.unroll ? std::to_string(*variant.unroll) : "default";
+  keys["jam"] = !variant.jam ? "default" : *variant.jam ? "on" : "off";
+  keys["popcount"] = variant.popcount == PopcountForm::Builtin ? "builtin"
+                     : variant.popcount == PopcountForm::Masks ? "masks"
+                                                               : "as written";
+  return keys;
 }
 
-void writeResult(llvm::json::OStream &json, const Trial &trial) {
-  auto milliseconds = [&](const char *name, double seconds) {
-    json.attribute(name, 1e3 * seconds);
-  };
+/// In milliseconds.
+OrderedJson timesOf(const Trial &trial) {
+  std::vector<double> runtimes;
+  for (double seconds : trial.finalTimes.empty() ? trial.times : trial.finalTimes)
+    runtimes.push_back(1e3 * seconds);
+  return {{"compilation_time", 1e3 * trial.buildSeconds}, // The schema's name.
+          {"compilation", 1e3 * trial.buildSeconds},      // Kernel Tuner's.
+          {"benchmark", 1e3 * trial.benchmarkSeconds},    // Kernel Tuner's too.
+          {"search_algorithm", 1e3 * trial.searchSeconds}, {"framework", 1e3 * trial.foldSeconds},
+          {"validation", 1e3 * trial.validationSeconds},   {"runtimes", runtimes}};
+}
+
+OrderedJson resultOf(const Trial &trial) {
   auto started = llvm::sys::toUtcTime(std::chrono::system_clock::to_time_t(trial.started));
-  json.attribute("timestamp", llvm::formatv("{0:%Y-%m-%dT%H:%M:%S}+00:00", started).str());
-  json.attributeObject("configuration", [&] { writeConfiguration(json, trial.variant); });
-  json.attributeObject("times", [&] {
-    milliseconds("compilation_time", trial.buildSeconds); // The schema's name.
-    milliseconds("compilation", trial.buildSeconds);      // Kernel Tuner's.
-    milliseconds("benchmark", trial.benchmarkSeconds);    // Kernel Tuner's too.
-    milliseconds("search_algorithm", trial.searchSeconds);
-    milliseconds("framework", trial.foldSeconds);
-    milliseconds("validation", trial.validationSeconds);
-    json.attributeArray("runtimes", [&] {
-      for (double seconds : trial.finalTimes.empty() ? trial.times : trial.finalTimes)
-        json.value(1e3 * seconds);
-    });
-  });
-  json.attribute("invalidity", namesOf(trial.fate).t4);
-  json.attribute("correctness", trial.isValid() ? 1 : 0);
-  json.attributeArray("objectives", [&] { json.value("time"); });
-  json.attributeArray("measurements", [&] {
-    if (trial.isValid())
-      json.value(
-          llvm::json::Object{{"name", "time"}, {"value", 1e3 * trial.seconds()}, {"unit", "ms"}});
-    else
-      json.value(llvm::json::Object{{"name", "reason"},
-                                    {"value", llvm::json::isUTF8(trial.reason)
-                                                  ? trial.reason
-                                                  : llvm::json::fixUTF8(trial.reason)},
-                                    {"unit", ""}});
-  });
+  OrderedJson measurement =
+      trial.isValid()
+          ? OrderedJson{{"name", "time"}, {"unit", "ms"}, {"value", 1e3 * trial.seconds()}}
+          : OrderedJson{{"name", "reason"}, {"unit", ""}, {"value", trial.reason}};
+  return {{"timestamp", llvm::formatv("{0:%Y-%m-%dT%H:%M:%S}+00:00", started).str()},
+          {"configuration", configurationOf(trial.variant)},
+          {"times", timesOf(trial)},
+          {"invalidity", namesOf(trial.fate).t4},
+          {"correctness", trial.isValid() ? 1 : 0},
+          {"objectives", OrderedJson::array({"time"})},
+          {"measurements", OrderedJson::array({std::move(measurement)})}};
 }
 
 } // namespace
@@ -128,18 +123,12 @@ std::string formatTable(const Tuning &tuning, size_t mostValid) {
 }
 
 std::string formatT4(const Tuning &tuning) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  llvm::json::OStream json(stream, 2);
-  json.object([&] {
-    json.attribute("schema_version", "1.0.0");
-    json.attributeObject("metadata", [&] { json.attribute("timeunit", "milliseconds"); });
-    json.attributeArray("results", [&] {
-      for (size_t index : tuning.ranking)
-        json.object([&] { writeResult(json, tuning.trials[index]); });
-    });
-  });
-  return text + "\n";
+  OrderedJson results = OrderedJson::array();
+  for (size_t index : tuning.ranking)
+    results.push_back(resultOf(tuning.trials[index]));
+  return formatJson(OrderedJson{{"schema_version", "1.0.0"},
+                                {"metadata", {{"timeunit", "milliseconds"}}},
+                                {"results", std::move(results)}});
 }
 
 } // namespace clfold

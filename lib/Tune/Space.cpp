@@ -1,16 +1,12 @@
 #include "clfold/Tune/Space.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 #include <tuple>
 
 namespace clfold {
 namespace {
 
-/// Drivers need a minute to build longer unrolled loops, and GPUs run out of registers.
-constexpr uint64_t maxUnrolledTrips = 64;
-constexpr uint64_t comfortableTrips = 16;
 constexpr size_t maxSizes = 64;
 constexpr size_t maxOtherLocalSizes = 16;
 
@@ -25,32 +21,11 @@ std::vector<Size> combine(const Choices &extents) {
   return sizes;
 }
 
-/// Vector lanes or warp lanes that a group of this size leaves idle cost time.
-double idleLaneCost(const Size &physical, bool isCpu) {
-  uint64_t lanes = physical.items();
-  if (isCpu)
-    return lanes == 1 ? 0.8 : physical[0] % 16 == 0 ? 1 : physical[0] % 8 == 0 ? 1.2 : 2;
-  uint64_t warps = (lanes + 31) / 32;
-  return 32.0 * warps / lanes *
-         (lanes % 32   ? 1.4
-          : lanes % 64 ? 1.15
-                       : 1) *
-         (physical[0] % 16 ? 1.2 : 1);
-}
-
-double guessSize(const Size &logical, const Size &physical, bool isCpu) {
-  uint64_t trips = Mapping{logical, physical}.trips().items();
-  double spareItems = static_cast<double>(trips * physical.items()) / logical.items();
-  double fromIdealTrips = std::abs(std::log2(trips / (isCpu ? 11.0 : 2.5)));
-  bool isPlainLoop = isCpu && physical.items() == 1;
-  return idleLaneCost(physical, isCpu) * spareItems * (isPlainLoop ? 1 : 1 + 0.1 * fromIdealTrips);
-}
-
 Size defaultSize(const Space &space, const Size &logical) {
   if (auto known = space.defaultSizes.find(logical); known != space.defaultSizes.end())
     return known->second;
   if (!space.fixed.physical)
-    return choosePhysicalSize(logical, space.limits);
+    return space.model.physicalSize(logical, space.limits);
   Size physical;
   for (unsigned d = 0; d < dimensionCount; ++d)
     physical[d] = std::min(logical[d], (*space.fixed.physical)[d]);
@@ -76,7 +51,7 @@ std::vector<Size> physicalSizes(const Space &space, const Size &logical) {
   std::vector<Size> sizes = combine(extents);
   std::erase_if(sizes, [&](const Size &size) { return !space.limits.allows(size); });
   std::ranges::sort(sizes, {}, [&](const Size &size) {
-    return std::tuple(guessSize(logical, size, space.isCpu), size[2], size[1], size[0]);
+    return std::tuple(space.model.time({logical, size}), size[2], size[1], size[0]);
   });
   sizes.resize(std::min(sizes.size(), maxSizes));
   for (const Size &always : {usual, Size{}})
@@ -118,7 +93,7 @@ std::vector<Variant> shapesOf(const Space &space, const Variant &plain) {
   for (unsigned d = 0; d < dimensionCount; ++d) {
     layoutMatters |= plain.physical[d] > 1 && plain.trips()[d] > 1;
     nestedTrips *= plain.trips()[d];
-    if (nestedTrips <= maxUnrolledTrips)
+    if (space.model.mayUnroll(nestedTrips))
       unrolls.insert(nestedTrips);
   }
   if (!space.fixed.unroll)
@@ -154,7 +129,7 @@ std::vector<Variant> Space::openings() const {
     if (!std::ranges::count(list, variant))
       list.push_back(variant);
   };
-  if (isCpu && !fixed.physical && logical.items() > 1)
+  if (model.favoursOneLane() && !fixed.physical && logical.items() > 1)
     for (bool jam : {true, false}) { // One of these repeats the default.
       Variant single = plainVariant(*this, logical, Size{});
       add(single);
@@ -173,19 +148,16 @@ std::vector<Variant> Space::openings() const {
 }
 
 double Space::guess(const Variant &variant) const {
-  double time = guessSize(variant.logical, variant.physical, isCpu);
-  if (variant.layout == Layout::Blocked)
-    time *= isCpu ? 1.15 : 1.5; // GPUs want neighbouring lanes to read neighbouring words.
-  if (variant.jam)
-    time *= *variant.jam ? 1.02 : 1.1;
-  if (variant.unroll)
-    time *= *variant.unroll > comfortableTrips ? 1.3 : 1.12;
+  double time =
+      model.time({variant.logical, variant.physical, variant.layout}, variant.jam, variant.unroll);
+  // The default form of a count is the likeliest winner on any device.
   if (variant.popcount != PopcountForm::Builtin)
     time *= variant.popcount == PopcountForm::Masks ? 1.05 : 1.2;
   return time;
 }
 
-std::vector<Size> otherLocalSizes(const Size &global, const Size &given, const Size &most) {
+std::vector<Size> otherLocalSizes(const CostModel &model, const Size &global, const Size &given,
+                                  const Size &most) {
   bool isFlat = global.dimensions() == 1;
   Choices extents;
   for (unsigned d = 0; d < dimensionCount; ++d)
@@ -196,11 +168,8 @@ std::vector<Size> otherLocalSizes(const Size &global, const Size &given, const S
   std::erase_if(sizes, [&](const Size &size) {
     return size == given || size.items() < (isFlat ? 8 : 32) || size.items() > 1024;
   });
-  // Groups of about 128 with long rows suit most devices.
-  std::ranges::sort(sizes, {}, [](const Size &size) {
-    double oddness = std::abs(std::log2(size.items() / 128.0)) + (size[0] < 16 ? 8.0 / size[0] : 0);
-    return std::pair(oddness, size);
-  });
+  std::ranges::sort(sizes, {},
+                    [&](const Size &size) { return std::pair(model.oddness(size), size); });
   sizes.resize(std::min(sizes.size(), maxOtherLocalSizes));
   return sizes;
 }

@@ -3,6 +3,7 @@
 #include "ProgressDisplay.h"
 #include "clfold/Device/WorkerClient.h"
 #include "clfold/Frontend/Files.h"
+#include "clfold/Geometry/LaunchPlan.h"
 #include "clfold/Settings/SettingsFile.h"
 #include "clfold/Tune/DeviceBench.h"
 #include "clfold/Tune/Results.h"
@@ -101,8 +102,7 @@ void describeWinner(const Tuning &tuning, const DeviceBench &bench, const Subjec
               << (baseline->variant.folds() ? "default fold" : "unfolded kernel");
   std::cerr << (bench.usedWallClock() ? ", by the host's clock.\n" : ".\n");
 
-  Geometry launch = bench.logicalGeometry(variant).withGroupSize(
-      {variant.physical.extents.begin(), variant.physical.extents.end()});
+  Geometry launch = LaunchPlan{variant.logical, variant.physical}.place(subject.launch.geometry);
   std::cerr << "Launch it with global size " << formatExtents(launch.globalSize)
             << " and local size " << formatExtents(launch.localSize) << ".\n";
   if (variant.logical != tuning.baseline.logical)

@@ -6,7 +6,6 @@ clfold_library(Verify
   Diagnosis.cpp
   FoldSetup.cpp
   Guess.cpp
-  KnownFaults.cpp
   LaunchOptions.cpp
   OclgrindReport.cpp
   Recipe.cpp
@@ -19,4 +18,3 @@ clfold_library(Verify
   Verification.cpp
   VerifyByGuessing.cpp
   VerifyFile.cpp)
-target_link_libraries(clfoldVerify PUBLIC clfoldProfile clfoldFold clfoldWorkerClient)

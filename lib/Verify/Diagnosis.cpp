@@ -243,6 +243,11 @@ Finding Validator::Session::explainDifference(const ProgramSource &program,
     if (before.results && after.judgement.passes()) {
       Finding finding = weigh({describe(other->info), "", {}, before.results},
                               {"", "", {}, after.results}, judgement, onDevice);
+      // Its agreement counts, but it may be wrong for want of a workaround.
+      if (!isSafeOn(subject.fold.traits, other->info) && finding.verdict == Verdict::WrongFold) {
+        finding.verdict = Verdict::Undecided;
+        finding.explanation += "\nBut the fold has no workarounds for that driver's faults.";
+      }
       finding.explanation += "\nA race in the original is not ruled out: " + obstacle + ".";
       return finding;
     }

@@ -267,8 +267,7 @@ WrittenLaunch writeLaunch(const Subject &subject, const GivenLaunch &given, cons
   if (geometry.globalOffset.size() > geometry.globalSize.size())
     throw LaunchError("the global offset has more dimensions than the global size");
   geometry.globalOffset.resize(geometry.globalSize.size());
-  WrittenLaunch launch{logical,
-                       geometry.withLocalSize({logical.extents.begin(), logical.extents.end()})};
+  WrittenLaunch launch{logical, geometry.withLocalSize(extentsOf(logical))};
   MemoryWriter memory(subject, launch.geometry, recipe);
   for (const Parameter &parameter : subject.signature.parameters) {
     auto value = given.values.find(parameter.name);

@@ -1,7 +1,8 @@
 #include "clfold/Verify/Subject.h"
 
 #include "clfold/Frontend/Encoding.h"
-#include "clfold/Profile/Survey.h"
+#include "clfold/Survey/Survey.h"
+#include "clfold/Target/Drivers.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -119,6 +120,7 @@ void fitToDevice(FoldOptions &fold, const Profile &profile) {
           d < device.maxWorkItemSizes.size() ? device.maxWorkItemSizes[d] : 1, 1, extents[d]);
     limits.extents = extents;
   }
+  fold.traits = traitsOf(profile);
   fold.deviceMacros = macrosOf(device, fold.build.version);
   for (const std::string &definition : profile.vendorMacros)
     fold.deviceMacros.push_back({StringRef(definition).split('=').first.str(), definition});
@@ -137,6 +139,7 @@ Profile profileOf(const TargetDevice &target, const SourceInput &source,
 void standInFor(Subject &subject, const Profile &profile) {
   std::vector<MacroOption> live = subject.fold.deviceMacros;
   fitToDevice(subject.fold, profile);
+  makeSafeOn(subject.fold.traits, subject.device.info);
   std::vector<MacroOption> &macros = subject.fold.deviceMacros;
   for (const MacroOption &macro : live)
     if (!std::ranges::count(macros, macro.name, &MacroOption::name) &&

@@ -74,10 +74,4 @@ std::optional<TargetDevice> openOtherDriver(const Subject &subject) {
   return std::nullopt;
 }
 
-bool isOclgrind(const DeviceInfo &device) { return device.platform == "Oclgrind"; }
-
-bool haveSameDriver(const DeviceInfo &one, const DeviceInfo &other) {
-  return one.platform == other.platform && one.platformVersion == other.platformVersion;
-}
-
 } // namespace clfold

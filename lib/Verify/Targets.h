@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clfold/Device/WorkerClient.h"
+#include "clfold/Target/Drivers.h"
 #include "clfold/Verify/Subject.h"
 
 namespace clfold {
@@ -14,8 +15,5 @@ std::optional<TargetDevice> openOclgrind(const Subject &subject,
 
 /// A device whose driver is not that of the subject's device.
 std::optional<TargetDevice> openOtherDriver(const Subject &subject);
-
-bool isOclgrind(const DeviceInfo &device);
-bool haveSameDriver(const DeviceInfo &one, const DeviceInfo &other);
 
 } // namespace clfold

@@ -56,8 +56,7 @@ Finding Validator::Session::withCure(Finding finding) const {
 Geometry Validator::Session::geometryFor(std::optional<Size> logicalSize) const {
   if (!logicalSize)
     return subject.launch.geometry;
-  return subject.launch.geometry.withLocalSize(
-      {logicalSize->extents.begin(), logicalSize->extents.end()});
+  return subject.launch.geometry.withLocalSize(extentsOf(*logicalSize));
 }
 
 /// The forms to try once the original as written has failed to build.

@@ -1,18 +1,20 @@
-# One executable holds every unit test. It may link Clang, so it never links clfoldDevice.
+# One executable holds every unit test. It may link Clang, so it never links clfoldWorker.
 add_executable(clfold-unit-tests
   HandleTableTest.cpp
   LaunchFileTest.cpp
+  LaunchPlanTest.cpp
   LaunchRoundTripTest.cpp
   PhysicalSizeTest.cpp
   ReleasedFormatsTest.cpp
   SelectionTest.cpp
   SizeTest.cpp
+  TargetTest.cpp
   WireTest.cpp
   WorkerClientTest.cpp
 )
-target_link_libraries(clfold-unit-tests PRIVATE clfoldLaunch clfoldWorkerClient GTest::gtest_main)
+target_link_libraries(clfold-unit-tests PRIVATE clfoldDevice GTest::gtest_main)
 set_source_files_properties(ReleasedFormatsTest.cpp PROPERTIES COMPILE_DEFINITIONS
-  "CLFOLD_SAMPLES=\"${PROJECT_SOURCE_DIR}/test/formats/Inputs\";$<$<BOOL:${CLFOLD_BUILD_COMPILER}>:CLFOLD_HAS_COMPILER>")
+  "CLFOLD_SAMPLES=\"${PROJECT_SOURCE_DIR}/test/formats/Inputs\"")
 add_dependencies(clfold-unit-tests clfold-device)
 
 if(CLFOLD_BUILD_COMPILER)
@@ -25,7 +27,7 @@ if(CLFOLD_BUILD_COMPILER)
     TuneTest.cpp
     VerifyTest.cpp
   )
-  target_link_libraries(clfold-unit-tests PRIVATE clfoldFold clfoldProfile clfoldTune clfoldVerify)
+  target_link_libraries(clfold-unit-tests PRIVATE clfoldFold clfoldTune clfoldVerify)
 endif()
 
 add_test(NAME unit COMMAND clfold-unit-tests --gtest_brief=1)

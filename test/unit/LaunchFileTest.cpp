@@ -154,11 +154,5 @@ TEST_F(BufferFile, MustMatchItsDescription) {
   EXPECT_TRUE(failsWith([] { readBytes(scratchFolder()); }, "Is a directory"));
 }
 
-TEST(Geometry, KeepsGroupsAndOffsetAtAnotherSize) {
-  Geometry logical{{1500, 14}, {500, 7}, {3, 4}};
-  EXPECT_EQ(logical.withGroupSize({96, 1, 1}), (Geometry{{288, 2}, {96, 1}, {3, 4}}));
-  EXPECT_TRUE(failsWith([&] { logical.withGroupSize({4, 4, 2}); }, "has no dimension 2"));
-}
-
 } // namespace
 } // namespace clfold

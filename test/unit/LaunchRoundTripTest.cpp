@@ -136,8 +136,8 @@ TEST(Wire, SendsRepeatedDataOnce) {
 }
 
 TEST(Wire, CarriesEveryKindOfResponse) {
-  DeviceInfo device{"n", "gpu", "p", "pv", "v", "lv", "dv",     1,       {2, 3, 4}, 5,
-                    10,  6,     7,   8,    9,   true, {16, 32}, "sm_89", {"e"},     {"f"}};
+  DeviceInfo device{"n", "gpu", "p", "pv", "v", "lv", "dv",     1,       {2, 3, 4}, 5,    10,
+                    6,   7,     8,   9,    11,  true, {16, 32}, "sm_89", {"e"},     {"f"}};
   Response responses[] = {
       QueryResponse{{{}, device}, 1}, BuildResponse{"log", {{"a", Extents{1, 2, 3}, 4, 5}, {"b"}}},
       LaunchResponse{{{8}, {}, {1}}, {70}, {"a\n"}, true}, TimeResponse{{{1, 2}, {3, 4}}, true},

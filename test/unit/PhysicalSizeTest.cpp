@@ -1,4 +1,4 @@
-#include "clfold/Launch/PhysicalSize.h"
+#include "clfold/Geometry/PhysicalSize.h"
 
 #include <gtest/gtest.h>
 

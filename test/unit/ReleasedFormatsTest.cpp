@@ -1,16 +1,15 @@
 // What a release wrote is read whole: written again, it says all that it said.
 #include "clfold/Device/Wire.h"
 #include "clfold/Launch/LaunchFile.h"
-#include "clfold/Launch/ScratchFolder.h"
-#ifdef CLFOLD_HAS_COMPILER
-#include "clfold/Profile/Profile.h"
-#endif
+#include "clfold/Target/Profile.h"
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
 #include <fstream>
 #include <sstream>
+
+#include <unistd.h>
 
 namespace clfold {
 namespace {
@@ -52,8 +51,8 @@ template <class Rewrite> int checkMessages(const std::string &name, Rewrite rewr
 }
 
 TEST(ReleasedFormats, LaunchFiles) {
-  ScratchFolder scratch;
-  const fs::path &written = scratch.path();
+  fs::path written = testing::TempDir() + "clfold-released-" + std::to_string(getpid());
+  fs::create_directories(written);
   for (const char *name : {"launch-1.json", "launch-2.json"}) {
     LaunchFile file = readLaunchFile(sample(name));
     if (!file.source.empty())
@@ -63,6 +62,7 @@ TEST(ReleasedFormats, LaunchFiles) {
   }
   for (const char *name : {"launch-1.0.bin", "launch-2.0.bin", "launch-2.3.bin", "launch-2.6.bin"})
     EXPECT_EQ(contentsOf(written / name), contentsOf(sample(name))) << name;
+  fs::remove_all(written);
 }
 
 TEST(ReleasedFormats, Responses) {
@@ -79,14 +79,12 @@ TEST(ReleasedFormats, Requests) {
   EXPECT_EQ(checkMessages("protocol-2.requests", rewrite), 6);
 }
 
-#ifdef CLFOLD_HAS_COMPILER
 TEST(ReleasedFormats, Profiles) {
   for (const char *name : {"profile.json", "built-in-profiles.json"}) {
     Bytes text = contentsOf(sample(name));
     expectNothingLost(text, writeProfiles(parseProfiles(text, name), {}));
   }
 }
-#endif
 
 } // namespace
 } // namespace clfold

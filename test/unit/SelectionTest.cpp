@@ -1,4 +1,4 @@
-#include "clfold/Device/Selection.h"
+#include "clfold/Target/Selection.h"
 
 #include "LaunchErrors.h"
 

@@ -1,4 +1,4 @@
-#include "clfold/Launch/Size.h"
+#include "clfold/Geometry/Size.h"
 
 #include <gtest/gtest.h>
 

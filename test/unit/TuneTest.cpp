@@ -78,7 +78,7 @@ struct FakeBench : Bench {
   }
 };
 
-Space cpu(Size logical) { return {.logical = logical, .isCpu = true}; }
+Space cpu(Size logical) { return {.logical = logical, .model = CostModel({DeviceKind::Cpu})}; }
 
 std::string winnerOf(const Tuning &tuning) {
   return tuning.winner() ? tuning.winner()->variant.describe(tuning.baseline.logical) : "none";
@@ -132,10 +132,10 @@ TEST(TuneSearch, LeavesFixedChoicesAlone) {
 }
 
 TEST(TuneSearch, OtherLocalSizesDivideTheGlobalSize) {
-  std::vector<Size> sizes = otherLocalSizes(size(960), size(64), size(960));
+  std::vector<Size> sizes = otherLocalSizes(CostModel(), size(960), size(64), size(960));
   std::ranges::sort(sizes);
   EXPECT_EQ(sizes, (std::vector{size(8), size(16), size(32), size(96), size(160), size(192)}));
-  EXPECT_EQ(otherLocalSizes(size(960), size(16), size(16)), std::vector{size(8)});
+  EXPECT_EQ(otherLocalSizes(CostModel(), size(960), size(16), size(16)), std::vector{size(8)});
 }
 
 TEST(Tune, ClimbsToAnOptimumThatNoOpeningHolds) {

@@ -1,7 +1,7 @@
 // The command line of clfold-device.
 #pragma once
 
-#include "clfold/Launch/Size.h"
+#include "clfold/Geometry/Size.h"
 #include "clfold/Support/UsageError.h"
 
 #include <cstdint>

@@ -1,9 +1,9 @@
 // clfold-device: the only program of clfold that loads an OpenCL driver.
 #include "CommandLine.h"
 
-#include "clfold/Device/Worker.h"
-#include "clfold/Launch/DataFile.h"
 #include "clfold/Launch/LaunchFile.h"
+#include "clfold/Support/Files.h"
+#include "clfold/Worker/Worker.h"
 
 #include <algorithm>
 #include <iomanip>

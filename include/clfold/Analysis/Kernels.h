@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clfold/Analysis/Facts.h"
-#include "clfold/Launch/Size.h"
+#include "clfold/Geometry/Size.h"
 
 namespace clfold {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "clfold/Frontend/ParsedUnit.h"
+#include "clfold/Geometry/Size.h"
 #include "clfold/Launch/ElementType.h"
-#include "clfold/Launch/Size.h"
 
 namespace clfold {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "clfold/Frontend/TokenStream.h"
-#include "clfold/Launch/Size.h"
+#include "clfold/Geometry/Size.h"
 
 namespace clfold {
 

@@ -1,10 +1,10 @@
-// The wire format of `clfold-device serve`. docs/launch-files.md gives it in full.
+// The wire format of `clfold-device serve`. docs/worker-protocol.md gives it in full.
 //
 // A message is one line of JSON, followed by the binary blobs whose sizes that line lists.
 #pragma once
 
 #include "clfold/Device/Messages.h"
-#include "clfold/Launch/JsonValue.h"
+#include "clfold/Support/JsonValue.h"
 
 #include <array>
 #include <iosfwd>

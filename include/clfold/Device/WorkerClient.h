@@ -1,6 +1,6 @@
 // Talks to `clfold-device serve` in another process, whose crash or hang costs one request.
 //
-// This loads no driver and needs no LLVM. Link clfoldWorkerClient.
+// This loads no driver and needs no LLVM.
 #pragma once
 
 #include "clfold/Device/Messages.h"

@@ -4,7 +4,7 @@
 #include "clfold/Frontend/BuildOptions.h"
 #include "clfold/Frontend/Diagnostic.h"
 #include "clfold/Frontend/SourceInput.h"
-#include "clfold/Launch/PhysicalSize.h"
+#include "clfold/Geometry/PhysicalSize.h"
 #include "clfold/Popcount/PopcountForm.h"
 #include "clfold/Target/Traits.h"
 

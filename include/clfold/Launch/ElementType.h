@@ -1,12 +1,17 @@
 // OpenCL C's scalar and vector types, and the contents of buffers made of them.
 #pragma once
 
-#include "clfold/Launch/Bytes.h"
+#include "clfold/Support/Bytes.h"
+#include "clfold/Support/Error.h"
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
 namespace clfold {
+
+/// The most bytes in one argument: above any real one, and far from overflowing.
+inline constexpr uint64_t maxArgumentBytes = uint64_t{1} << 36;
 
 struct ElementType {
   enum class Kind { Signed, Unsigned, Float };

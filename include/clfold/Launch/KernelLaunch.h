@@ -1,38 +1,10 @@
 // One launch of one kernel, with all of its data in memory.
 #pragma once
 
+#include "clfold/Geometry/IndexSpace.h"
 #include "clfold/Launch/Image.h"
 
 namespace clfold {
-
-/// One number for each dimension of a launch.
-using Extents = std::vector<uint64_t>;
-
-/// Writes extents as in "500" or "32x8".
-std::string formatExtents(const Extents &extents);
-
-/// The least global size of whole groups that covers `globalSize`.
-Extents roundUpToGroups(Extents globalSize, const Extents &localSize);
-
-/// The index space of a launch. All three have `work_dim` elements.
-struct Geometry {
-  Extents globalSize; ///< A multiple of `localSize`.
-  /// Empty if it was not given. A worker then takes the kernel's `reqd_work_group_size`, or else
-  /// lets the driver choose. That is wrong for a folded kernel: call `withLocalSize` first.
-  Extents localSize;
-  Extents globalOffset;
-
-  bool operator==(const Geometry &) const = default;
-
-  /// The same global size in groups of `size`, whose trailing ones may be added or left out.
-  /// Throws if it has too many dimensions or does not divide the global size.
-  Geometry withLocalSize(const Extents &size) const;
-
-  /// The same number of groups at a kernel's `reqd_work_group_size`, which has three extents.
-  /// Throws if that size needs more dimensions than the launch has.
-  /// Without a local size, this is `withLocalSize`.
-  Geometry withGroupSize(const Extents &required) const;
-};
 
 /// The part of a buffer's data that a kernel's pointer refers to. Anything less than the whole
 /// becomes a sub-buffer, so `offset` must be a multiple of the device's `subBufferAlignment`.

@@ -1,8 +1,8 @@
 // The JSON keys that launch files and the wire format share.
 #pragma once
 
-#include "clfold/Launch/JsonValue.h"
 #include "clfold/Launch/KernelLaunch.h"
+#include "clfold/Support/JsonValue.h"
 
 namespace clfold {
 

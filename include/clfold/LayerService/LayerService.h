@@ -1,7 +1,7 @@
 // clfold's side of the layer: the questions that need Clang.
 #pragma once
 
-#include "clfold/Layer/Record.h"
+#include "clfold/Support/Record.h"
 
 namespace clfold {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "clfold/Frontend/ParsedUnit.h"
-#include "clfold/Launch/GpuTarget.h"
-#include "clfold/Launch/Size.h"
+#include "clfold/Geometry/Size.h"
+#include "clfold/Target/GpuTarget.h"
 
 namespace clfold {
 

@@ -1,7 +1,7 @@
 // What the kernels of one program share while they are folded.
 #pragma once
 
-#include "clfold/Launch/Size.h"
+#include "clfold/Geometry/Size.h"
 #include "clfold/Rewrite/Code.h"
 #include "clfold/Rewrite/OtherEffects.h"
 

@@ -1,6 +1,7 @@
 // Which variants there are, and what to expect of each before anything is measured.
 #pragma once
 
+#include "clfold/Target/CostModel.h"
 #include "clfold/Tune/Variant.h"
 
 #include <map>
@@ -11,7 +12,7 @@ struct Space {
   Size logical;
   std::vector<Size> otherLogicalSizes;
   Limits limits;
-  bool isCpu = false;
+  CostModel model;         ///< For the device that is timed.
   bool mapsCounts = false; ///< Whether the popcount form changes the output.
 
   /// What the user chose, which is not searched.
@@ -23,7 +24,7 @@ struct Space {
     std::optional<PopcountForm> popcount;
   } fixed;
 
-  /// The physical size that a plain fold chooses, by logical size. Unlike `choosePhysicalSize`,
+  /// The physical size that a plain fold chooses, by logical size. Unlike the model's,
   /// which stands in for it, that knows what the kernel needs of sub-groups and warps.
   std::map<Size, Size> defaultSizes;
 
@@ -41,6 +42,7 @@ struct Space {
 };
 
 /// Usual work-group sizes that divide `global`, apart from `given`. None exceeds `most`.
-std::vector<Size> otherLocalSizes(const Size &global, const Size &given, const Size &most);
+std::vector<Size> otherLocalSizes(const CostModel &model, const Size &global, const Size &given,
+                                  const Size &most);
 
 } // namespace clfold

@@ -1,7 +1,7 @@
 // One point of the space that tuning searches.
 #pragma once
 
-#include "clfold/Launch/PhysicalSize.h"
+#include "clfold/Geometry/PhysicalSize.h"
 #include "clfold/Popcount/PopcountForm.h"
 
 #include <vector>

@@ -1,7 +1,7 @@
 // An option as the user gave it, and the forms that its value can have.
 #pragma once
 
-#include "clfold/Launch/Size.h"
+#include "clfold/Geometry/Size.h"
 #include "clfold/Support/UsageError.h"
 
 #include <span>

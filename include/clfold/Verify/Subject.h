@@ -5,7 +5,7 @@
 #include "clfold/Device/Messages.h"
 #include "clfold/Device/WorkerCommand.h"
 #include "clfold/Fold/Fold.h"
-#include "clfold/Profile/Profile.h"
+#include "clfold/Target/Profile.h"
 #include "clfold/Verify/Compare.h"
 
 #include <atomic>
@@ -59,7 +59,7 @@ struct Subject {
 /// Headers are pasted if the worker `isRemote`, or if no -I could name their folder.
 void setBuildOptions(Subject &subject, std::span<const std::string> words, bool isRemote);
 
-/// Lowers the limits to the device's, and sets its macros. The build options come first.
+/// Lowers the limits to the device's, and sets its macros and traits. The build options come first.
 void fitToDevice(FoldOptions &fold, const Profile &profile);
 
 /// Asks the driver for its vendor's macros only if `source` might use one, since that costs a
@@ -67,6 +67,7 @@ void fitToDevice(FoldOptions &fold, const Profile &profile);
 Profile profileOf(const TargetDevice &target, const SourceInput &source, const BuildOptions &build);
 
 /// Folds for the profile, and makes the subject's driver take the branches that it would take.
+/// The fold runs on that driver, so it works round the faults of both.
 void standInFor(Subject &subject, const Profile &profile);
 
 /// The text of `input`, with the headers that the subject's driver cannot read. Nothing else

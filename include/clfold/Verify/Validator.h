@@ -1,6 +1,7 @@
 // Judges rewritten kernels by the results of the original.
 #pragma once
 
+#include "clfold/Target/Drivers.h"
 #include "clfold/Verify/Subject.h"
 
 namespace clfold {
@@ -76,9 +77,6 @@ struct Reference {
   uint64_t nanoseconds = 0;
   uint64_t changedValues = 0; ///< By the original, in the memory that is compared.
 };
-
-/// What is known to go wrong on this driver, and how to avoid it; or an empty string.
-std::string knownCure(const DeviceInfo &device);
 
 class Validator {
 public:

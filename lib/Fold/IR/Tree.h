@@ -1,7 +1,7 @@
 // The statement tree that a kernel is lifted into. Every pass maps this tree to itself.
 #pragma once
 
-#include "clfold/Launch/PhysicalSize.h"
+#include "clfold/Geometry/PhysicalSize.h"
 #include "clfold/Rewrite/Comments.h"
 
 #include <deque>

@@ -1,0 +1,64 @@
+// What is likely to be fast on a target. It chooses the default physical size and the default shape
+// of the item loops, and orders the search of `clfold tune`. No answer affects a result.
+#pragma once
+
+#include "clfold/Geometry/PhysicalSize.h"
+#include "clfold/Target/Traits.h"
+
+namespace clfold {
+
+/// The width of the warps that lockstep code is taken to be written for, unless it is twice that.
+inline constexpr uint64_t usualWarpWidth = 32;
+
+/// What a kernel assumes of the items that run together.
+enum class Grouping : uint8_t {
+  Any,
+  Warps,     ///< It may lean on the lockstep of a warp.
+  SubGroups, ///< It calls sub-group functions.
+};
+
+/// The body of an item loop, as far as the cost of its copies goes.
+struct LoopBody {
+  uint64_t tokens = 0;
+  uint64_t branches = 0; ///< The kernel's own `if` statements at its top level.
+  bool usesSubGroups = false;
+  bool holdsOpenLoop = false; ///< One of the kernel's own loops, whose trip count is unknown.
+};
+
+class CostModel {
+public:
+  CostModel() = default;
+  explicit CostModel(Traits traits) : traits(std::move(traits)) {}
+
+  /// `logical` if that fits.
+  Size physicalSize(const Size &logical, const Limits &limits,
+                    Grouping grouping = Grouping::Any) const;
+
+  /// Whether item loops go inside the kernel's uniform loops, and not around them.
+  bool jams(const Mapping &mapping) const;
+
+  /// Whether the item loops around `body` are unrolled, in every dimension.
+  bool unrolls(const Mapping &mapping, const LoopBody &body) const;
+
+  /// Whether unrolling so many trips could pay for any kernel, so that a search should try it.
+  bool mayUnroll(uint64_t trips) const;
+
+  /// Whether one lane for the whole group often beats the default.
+  bool favoursOneLane() const { return isCpu(); }
+
+  /// The time to expect, in no unit. `jam` and `unroll` are as in FoldOptions: absent if they are
+  /// left to this model.
+  double time(const Mapping &mapping, std::optional<bool> jam = {},
+              std::optional<uint64_t> unroll = {}) const;
+
+  /// How unpromising a logical size is, for a kernel that can take any. Zero is the best.
+  double oddness(const Size &logical) const;
+
+private:
+  bool isCpu() const { return traits.kind == DeviceKind::Cpu; }
+  double idleLaneCost(const Size &physical) const;
+
+  Traits traits;
+};
+
+} // namespace clfold

@@ -1,0 +1,1 @@
+clfold_library(Geometry IndexSpace.cpp LaunchPlan.cpp PhysicalSize.cpp Size.cpp)

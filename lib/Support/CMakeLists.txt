@@ -1,0 +1,15 @@
+find_package(nlohmann_json 3.10 QUIET)
+if(NOT nlohmann_json_FOUND)
+  message(FATAL_ERROR "nlohmann-json was not found. Run tools/setup.sh, or install nlohmann-json3-dev.")
+endif()
+clfold_library(Support Files.cpp JsonValue.cpp)
+target_link_libraries(clfoldSupport PUBLIC nlohmann_json::nlohmann_json)
+
+# Only the layer and clfold take checksums, so the worker builds without xxHash.
+find_path(CLFOLD_XXHASH_HEADERS xxhash.h)
+if(CLFOLD_XXHASH_HEADERS)
+  target_sources(clfoldSupport PRIVATE Checksum.cpp Record.cpp)
+  target_include_directories(clfoldSupport SYSTEM PRIVATE "${CLFOLD_XXHASH_HEADERS}")
+elseif(CLFOLD_BUILD_COMPILER)
+  message(FATAL_ERROR "xxHash was not found. Run tools/setup.sh, or install libxxhash-dev.")
+endif()

@@ -1,0 +1,87 @@
+#include "clfold/Target/CostModel.h"
+
+#include <cmath>
+
+namespace clfold {
+namespace {
+
+/// A row of so many lanes fills the widest vectors of a CPU, and half a warp.
+constexpr uint64_t fullRow = 16;
+
+/// Up to here, a lane's copies of each variable can stay in registers.
+constexpr uint64_t comfortableTrips = 16;
+
+/// Drivers need a minute to build longer unrolled loops, and GPUs run out of registers.
+constexpr uint64_t mostUnrolledTrips = 64;
+
+} // namespace
+
+Size CostModel::physicalSize(const Size &logical, const Limits &limits, Grouping grouping) const {
+  if (grouping == Grouping::SubGroups)
+    return chooseSizeForSubGroups(logical, limits);
+  return choosePhysicalSize(logical, limits,
+                            grouping == Grouping::Warps ? 2 * usualWarpWidth : fullRow);
+}
+
+bool CostModel::jams(const Mapping &mapping) const {
+  return mapping.physical.items() > 1 && mapping.trips().items() <= comfortableTrips;
+}
+
+/// Unrolling turns the per-item arrays into registers, but costs build time. A lone lane keeps its
+/// loops, for the driver to vectorise.
+bool CostModel::unrolls(const Mapping &mapping, const LoopBody &body) const {
+  constexpr uint64_t mostTokens = 8'000;
+  constexpr uint64_t manyBranches = 4;
+  constexpr uint64_t manyCopies = 8;
+  uint64_t copies = mapping.trips().items();
+  if (mapping.physical.items() == 1 || copies > comfortableTrips ||
+      body.tokens * copies > mostTokens)
+    return false;
+  // Copies of many branches, as when a halo is loaded, cost more than the loop does.
+  if (body.branches >= manyBranches && copies >= manyCopies)
+    return false;
+  // PoCL makes barriers of sub-group operations, and of some loops whose trip count is unknown.
+  return !((body.usesSubGroups || body.holdsOpenLoop) &&
+           traits.has(DriverFault::BuildsCopiesSlowly));
+}
+
+bool CostModel::mayUnroll(uint64_t trips) const { return trips <= mostUnrolledTrips; }
+
+/// Vector lanes or warp lanes that a group of this size leaves idle cost time.
+double CostModel::idleLaneCost(const Size &physical) const {
+  uint64_t lanes = physical.items();
+  bool fillsRows = physical[0] % fullRow == 0;
+  if (isCpu())
+    return lanes == 1 ? 0.8 : fillsRows ? 1 : physical[0] % (fullRow / 2) == 0 ? 1.2 : 2;
+  uint64_t warps = (lanes + usualWarpWidth - 1) / usualWarpWidth;
+  double partialWarp = lanes % usualWarpWidth ? 1.4 : lanes % (2 * usualWarpWidth) ? 1.15 : 1;
+  return static_cast<double>(usualWarpWidth * warps) / lanes * partialWarp * (fillsRows ? 1 : 1.2);
+}
+
+double CostModel::time(const Mapping &mapping, std::optional<bool> jam,
+                       std::optional<uint64_t> unroll) const {
+  uint64_t lanes = mapping.physical.items();
+  uint64_t trips = mapping.trips().items();
+  double spareItems = static_cast<double>(trips * lanes) / mapping.logical.items();
+  double fromIdealTrips = std::abs(std::log2(trips / (isCpu() ? 11.0 : 2.5)));
+  bool isPlainLoop = isCpu() && lanes == 1;
+  double time =
+      idleLaneCost(mapping.physical) * spareItems * (isPlainLoop ? 1 : 1 + 0.1 * fromIdealTrips);
+  // GPUs want neighbouring lanes to read neighbouring words.
+  if (mapping.layout == Layout::Blocked)
+    time *= isCpu() ? 1.15 : 1.5;
+  // What overrules this model's own choices is more often a loss.
+  if (jam)
+    time *= *jam ? 1.02 : 1.1;
+  if (unroll)
+    time *= *unroll > comfortableTrips ? 1.3 : 1.12;
+  return time;
+}
+
+/// Groups of about 128 with long rows suit most devices.
+double CostModel::oddness(const Size &logical) const {
+  return std::abs(std::log2(logical.items() / 128.0)) +
+         (logical[0] < fullRow ? 8.0 / logical[0] : 0);
+}
+
+} // namespace clfold
