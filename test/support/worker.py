@@ -1,4 +1,4 @@
-"""A client of `clfold-device serve`. docs/launch-files.md gives the messages."""
+"""A client of `clfold-device serve`. docs/worker-protocol.md gives the messages."""
 
 import contextlib
 import json
