@@ -33,6 +33,7 @@ std::error_code replaceFile(const std::string &path, const std::string &text) {
   llvm::SmallString<128> target;
   if (fs::real_path(path, target))
     target = path;
+  // LLVM's temporary files would take a '%' in the user's path for a place to put a random digit.
   int descriptor = -1;
   llvm::SmallString<128> temporary;
   for (unsigned attempt = 0; descriptor < 0; ++attempt) {

@@ -6,5 +6,5 @@ endif()
 find_package(Threads REQUIRED)
 
 clfold_library(Worker Arguments.cpp BuiltProgram.cpp OpenCL.cpp Parameters.cpp Query.cpp RunKernel.cpp
-  Serve.cpp Worker.cpp)
+  Serve.cpp Tasks.cpp Worker.cpp)
 target_link_libraries(clfoldWorker PRIVATE OpenCL::OpenCL Threads::Threads)

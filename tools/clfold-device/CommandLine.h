@@ -1,16 +1,12 @@
 // The command line of clfold-device.
 #pragma once
 
-#include "clfold/Geometry/Size.h"
 #include "clfold/Support/UsageError.h"
-
-#include <cstdint>
-#include <string>
-#include <vector>
+#include "clfold/Worker/Tasks.h"
 
 namespace clfold {
 
-struct DeviceCommand {
+struct DeviceCommand : DeviceTask {
   /// Each is a bit of a CommandSet.
   enum Action : unsigned {
     Query = 1,
@@ -23,13 +19,6 @@ struct DeviceCommand {
   };
 
   Action action = Action::Help;
-  std::string file; ///< The source to build, or the launch file.
-  std::string device;
-  std::string source;
-  std::string options;
-  std::string output;
-  std::optional<Size> localSize;
-  uint64_t runs = 1;
 };
 
 /// `words` leaves out the program's name. Throws UsageError.

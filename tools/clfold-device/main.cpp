@@ -1,141 +1,11 @@
 // clfold-device: the only program of clfold that loads an OpenCL driver.
 #include "CommandLine.h"
 
-#include "clfold/Launch/LaunchFile.h"
-#include "clfold/Support/Files.h"
-#include "clfold/Worker/Worker.h"
-
-#include <algorithm>
-#include <iomanip>
 #include <iostream>
 
 using namespace clfold;
 
 namespace {
-
-template <typename Expected> Expected ask(Worker &worker, const Request &request) {
-  Response response = worker.answer(request);
-  if (const auto *error = std::get_if<ErrorResponse>(&response))
-    throw LaunchError(error->message);
-  return std::get<Expected>(std::move(response));
-}
-
-std::string joinWords(const std::vector<std::string> &words) {
-  std::string text;
-  for (const std::string &word : words)
-    text.append(text.empty() ? "" : " ").append(word);
-  return text.empty() ? "none" : text;
-}
-
-void printDevice(const DeviceInfo &device) {
-  auto row = [](const char *label, const auto &value) {
-    std::cout << "  " << std::left << std::setw(21) << label << value << '\n';
-  };
-  row("type", device.type);
-  row("platform", device.platform + ", " + device.platformVersion);
-  row("version", device.version);
-  row("language", device.languageVersion);
-  row("driver", device.driverVersion);
-  row("max work-group size", device.maxWorkGroupSize);
-  row("max work-item sizes", formatExtents(device.maxWorkItemSizes));
-  row("local memory bytes", device.localMemoryBytes);
-  row("max buffer bytes", device.maxBufferBytes);
-  row("compute units", device.computeUnits);
-  row("address bits", device.addressBits);
-  row("sub-buffer alignment", device.subBufferAlignment);
-  row("images", device.hasImages ? "yes" : "no");
-  row("extensions", joinWords(device.extensions));
-  row("features", joinWords(device.features));
-}
-
-void query(Worker &worker, const DeviceCommand &command) {
-  auto response = ask<QueryResponse>(worker, QueryRequest{});
-  for (size_t index = 0; index < response.devices.size(); ++index) {
-    bool isSelected = index == response.selected;
-    if (!isSelected && !command.device.empty())
-      continue;
-    std::cout << "Device " << index << ": " << response.devices[index].name
-              << (isSelected && command.device.empty() ? " (default)\n" : "\n");
-    printDevice(response.devices[index]);
-  }
-}
-
-void build(Worker &worker, const DeviceCommand &command) {
-  auto response =
-      ask<BuildResponse>(worker, BuildRequest{{readBytes(command.file), command.options}});
-  if (!response.log.empty())
-    std::cerr << response.log << '\n';
-  for (const KernelInfo &kernel : response.kernels) {
-    std::cout << kernel.name << ": at most " << kernel.maxWorkGroupSize << " work-items, "
-              << kernel.localMemoryBytes << " bytes of local memory";
-    if (kernel.requiredSize)
-      std::cout << ", requires groups of " << formatExtents(*kernel.requiredSize);
-    std::cout << '\n';
-  }
-}
-
-void writeBuffers(const std::filesystem::path &folder, const std::vector<Argument> &arguments,
-                  const std::vector<Bytes> &buffers) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error)
-    throw LaunchError("cannot create " + folder.string() + ": " + error.message());
-  auto buffer = buffers.begin();
-  for (size_t index = 0; index < arguments.size(); ++index) {
-    const Argument &argument = arguments[index];
-    std::string name = argument.name.empty() ? std::to_string(index) : argument.name;
-    if (argument.ownsMemory())
-      writeBytes(folder / (name + ".bin"), *buffer++);
-  }
-}
-
-/// The launch file's request, with what the command line adds or replaces.
-LaunchRequest readRequest(const DeviceCommand &command) {
-  LaunchFile file = readLaunchFile(command.file);
-  if (!command.source.empty())
-    file.source = command.source;
-  if (file.source.empty())
-    throw UsageError("'launch' needs --source FILE, since " + command.file + " names no source");
-  Bytes text = readBytes(file.source);
-  Geometry &geometry = file.launch.geometry;
-  if (command.localSize)
-    geometry = geometry.withLocalSize(
-        {command.localSize->extents.begin(), command.localSize->extents.end()});
-  // A fold's required size is not the logical one, and would give too many groups.
-  if (geometry.localSize.empty() && text.find("// Folded by clfold") != Bytes::npos)
-    throw UsageError(file.source.string() + " is folded and " + command.file +
-                     " has no local_size; give the logical size with --local-size");
-  return {{std::move(text), file.options + " " + command.options},
-          std::move(file.launch),
-          command.runs};
-}
-
-std::string describeGroups(const Geometry &geometry) {
-  if (geometry.localSize.empty())
-    return formatExtents(geometry.globalSize) + " work-items";
-  Extents groups = geometry.globalSize;
-  for (size_t dimension = 0; dimension < groups.size(); ++dimension)
-    groups[dimension] /= geometry.localSize[dimension];
-  return formatExtents(groups) + " groups of " + formatExtents(geometry.localSize);
-}
-
-void launch(Worker &worker, const DeviceCommand &command) {
-  Request request = readRequest(command);
-  const KernelLaunch &logical = std::get<LaunchRequest>(request).launch;
-  auto response = ask<LaunchResponse>(worker, request);
-  if (!command.output.empty())
-    writeBuffers(command.output, logical.arguments, response.buffers);
-
-  uint64_t best = *std::min_element(response.nanoseconds.begin(), response.nanoseconds.end());
-  auto found = ask<QueryResponse>(worker, QueryRequest{});
-  std::cout << logical.kernel << ": " << describeGroups(response.geometry) << " in " << std::fixed
-            << std::setprecision(3) << static_cast<double>(best) / 1e6 << " ms";
-  if (response.isWallClock)
-    std::cout << " by the host's clock";
-  if (command.runs > 1)
-    std::cout << " (best of " << command.runs << ")";
-  std::cout << " on " << found.devices[found.selected].name << '\n';
-}
 
 bool run(const DeviceCommand &command) {
   Worker worker(command.device);
@@ -143,9 +13,9 @@ bool run(const DeviceCommand &command) {
   case DeviceCommand::Action::Help:
   case DeviceCommand::Action::ManualPage:
   case DeviceCommand::Action::Version: std::cout << describeProgram(command.action); break;
-  case DeviceCommand::Action::Query: query(worker, command); break;
-  case DeviceCommand::Action::Build: build(worker, command); break;
-  case DeviceCommand::Action::Launch: launch(worker, command); break;
+  case DeviceCommand::Action::Query: printDevices(worker, command); break;
+  case DeviceCommand::Action::Build: buildFile(worker, command); break;
+  case DeviceCommand::Action::Launch: launchFile(worker, command); break;
   case DeviceCommand::Action::Serve: return serve(worker);
   }
   return static_cast<bool>(std::cout.flush());
