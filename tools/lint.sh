@@ -7,16 +7,19 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 cd -- "$root"
 
 ruff_version=0.8.6
+# What a release shipped is kept as it was.
+released=test/release/Inputs
 
 lint_format() {
   install_packages clang-format-19
-  find examples include lib test tools \( -name '*.h' -o -name '*.cpp' \) -print0 |
+  find examples include lib test tools -path "$released" -prune -o \( -name '*.h' -o -name '*.cpp' \) -print0 |
     xargs -0 clang-format-19 --dry-run --Werror benchmarks/*.c examples/*/*.c test/layer/Inputs/*.c
 }
 
 lint_shell() {
   install_packages shellcheck
-  find examples test tools -name '*.sh' -print0 | xargs -0 shellcheck --external-sources .ci/run tools/completion/*.bash
+  find examples test tools -path "$released" -prune -o -name '*.sh' -print0 |
+    xargs -0 shellcheck --external-sources .ci/run tools/completion/*.bash
 }
 
 lint_python() {
