@@ -43,6 +43,16 @@ if(CLFOLD_BUILD_COMPILER)
   add_subdirectory(tools/clfold)
 endif()
 
+# No program is built from sources that break the table of parts.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     include/*.h lib/*.h lib/*.cpp tools/*.h tools/*.cpp)
+add_custom_command(OUTPUT parts.checked COMMENT "Checking which part uses which" VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -P "${PROJECT_SOURCE_DIR}/cmake/CheckParts.cmake"
+  COMMAND "${CMAKE_COMMAND}" -E touch parts.checked
+  DEPENDS ${sources} cmake/CheckParts.cmake cmake/Parts.cmake)
+add_custom_target(check-parts DEPENDS parts.checked)
+add_dependencies(clfold-device check-parts)
+
 add_subdirectory(tools/man)
 include(Install)
 

@@ -1,5 +1,6 @@
 #include "Helpers.h"
 
+#include "clfold/Rewrite/HelperNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,5 +1,6 @@
 #include "Setting.h"
 
+#include "clfold/Rewrite/HelperNames.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 

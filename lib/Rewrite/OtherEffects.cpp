@@ -1,7 +1,7 @@
 #include "clfold/Rewrite/OtherEffects.h"
 
 #include "clfold/Analysis/Kernels.h"
-#include "clfold/Popcount/Popcount.h"
+#include "clfold/Rewrite/HelperNames.h"
 
 #include <algorithm>
 

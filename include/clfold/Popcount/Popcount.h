@@ -9,9 +9,6 @@
 
 namespace clfold {
 
-/// Begins the name of each function that rewritten code calls to count bits.
-inline constexpr std::string_view helperPrefix = "clfold_popcount_";
-
 /// Code that another device may see: an inactive branch, or a macro with other definitions.
 struct HiddenCode {
   TokenRange inPlaceOf;
