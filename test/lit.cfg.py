@@ -40,6 +40,9 @@ if config.clfold_sanitizers:
 # The examples run under the system's Python.
 if subprocess.run("/usr/bin/python3 -c 'import pyopencl' 2>/dev/null", shell=True).returncode == 0:
     config.available_features.add("pyopencl")
+oclgrind_icd = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+if oclgrind_icd.is_file():
+    config.available_features.add("oclgrind-icd")
 libclc = Path("/usr/lib/clc")
 libclc_targets = ("tahiti-amdgcn--", "amdgcn--amdhsa", "nvptx64--nvidiacl")
 if all((libclc / f"{target}.bc").is_file() for target in libclc_targets):
@@ -80,6 +83,7 @@ substitute("%exits", sys.executable, support_dir / "exits.py")
 substitute("%{build}", build_dir)
 substitute("%{source}", source_dir)
 substitute("%{examples}", source_dir / "examples")
+substitute("%{oclgrind-icd}", oclgrind_icd)
 substitute("%{libclc}", libclc)
 substitute("%{any-libclc}", "-Xclang", "-mcode-object-version=none")
 # Oclgrind's clReleaseMemObject deletes an image as a plain buffer, and ASan stops at that.

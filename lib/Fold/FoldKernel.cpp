@@ -46,7 +46,8 @@ void runPasses(Program &program, Function &function, const FoldOptions &options,
   lowerInitialisers(function);
   afterPass("placing variables");
   isolateGroupBranches(function);
-  addSeams(function, rules.isMacro);
+  if (options.traits.has(DriverFault::MisplacesRegions))
+    addSeams(function, rules.isMacro);
   shapeItemLoops(function, options.unroll);
 }
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <stdexcept>
 
 namespace clfold {
 namespace {
 
-constexpr std::pair<DriverFault, std::string_view> faultNames[] = {
+using NamedFault = std::pair<DriverFault, std::string_view>;
+
+/// A fault that is missing here is worked round on every driver.
+constexpr NamedFault faultNames[] = {
     {DriverFault::MergesBranches, "merges-branches"},
     {DriverFault::MisplacesRegions, "misplaces-regions"},
     {DriverFault::MishandlesLoopExits, "mishandles-loop-exits"},
@@ -78,17 +80,33 @@ void makeSafeOn(Traits &traits, const DeviceInfo &device) {
   std::erase_if(traits.absentFaults, [&](DriverFault fault) { return !absent.contains(fault); });
 }
 
-std::string_view nameOf(DriverFault fault) {
-  for (const auto &[named, name] : faultNames)
-    if (named == fault)
-      return name;
-  throw std::logic_error("a driver's fault has no name");
-}
-
 std::set<DriverFault> allDriverFaults() {
   std::set<DriverFault> faults;
   for (const auto &[fault, name] : faultNames)
     faults.insert(fault);
+  return faults;
+}
+
+std::string listFaults(const std::set<DriverFault> &faults) {
+  std::string list;
+  for (const auto &[fault, name] : faultNames)
+    if (faults.contains(fault))
+      list.append(list.empty() ? "" : ",").append(name);
+  return list;
+}
+
+std::optional<std::set<DriverFault>> parseFaults(std::string_view list) {
+  if (list == "all")
+    return allDriverFaults();
+  std::set<DriverFault> faults;
+  for (size_t start = 0; start <= list.size();) {
+    std::string_view name = list.substr(start, list.find(',', start) - start);
+    const auto *known = std::ranges::find(faultNames, name, &NamedFault::second);
+    if (known == std::end(faultNames))
+      return std::nullopt;
+    faults.insert(known->first);
+    start += name.size() + 1;
+  }
   return faults;
 }
 

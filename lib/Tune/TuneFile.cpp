@@ -46,6 +46,9 @@ Words foldFlags(const Subject &subject, const Variant &variant, const FoldResult
     flags.insert(flags.end(), {"--local-size", variant.logical.str(",")});
   flags.insert(flags.end(), {"--physical-size", variant.physical.str(",")});
   llvm::append_range(flags, variant.shapeFlags());
+  if (const std::set<DriverFault> &absent = subject.fold.traits.absentFaults; !absent.empty())
+    flags.insert(flags.end(),
+                 {"--absent-faults", absent == allDriverFaults() ? "all" : listFaults(absent)});
   llvm::append_range(flags, result.deviceOptions);
   llvm::append_range(flags, subject.buildWords);
   return flags;

@@ -9,6 +9,9 @@ std::optional<ChosenDevice> FoldSetup::chooseDevice(const SourceInput &source) {
     return std::nullopt;
   if (!worker.empty() && !profile.empty())
     throw UsageError("--worker names a live device and --profile a saved one; pass one of them");
+  if (!fold.traits.absentFaults.empty())
+    throw UsageError(
+        "a device or a profile tells its driver's faults itself; leave out --absent-faults");
   ChosenDevice chosen;
   if (profile.empty()) {
     TargetDevice target = openTarget(workerCommand(worker, device));

@@ -65,6 +65,14 @@ TEST(Traits, HeedTheDeviceThatStandsIn) {
   EXPECT_EQ(traits.warpWidth, 32U);
 }
 
+TEST(Traits, FaultsHaveNames) {
+  EXPECT_EQ(parseFaults(listFaults(allDriverFaults())), allDriverFaults());
+  EXPECT_EQ(parseFaults("all"), allDriverFaults());
+  EXPECT_EQ(parseFaults("mishandles-gotos"), std::set{DriverFault::MishandlesGotos});
+  for (const char *list : {"", "mishandles-gotos,", "gotos", "all,mishandles-gotos"})
+    EXPECT_FALSE(parseFaults(list)) << list;
+}
+
 TEST(GpuTarget, HasOneOfTwoForms) {
   for (const char *name : {"gfx600", "gfx90a", "gfx1100", "sm_35", "sm_120"})
     EXPECT_TRUE(GpuTarget::named(name)) << name;

@@ -3,6 +3,8 @@
 
 #include "clfold/Layer/Environment.h"
 
+#include "clfold/Target/Drivers.h"
+
 namespace clfold {
 namespace {
 
@@ -26,6 +28,13 @@ std::vector<std::string> profileNames() {
   for (const Profile &known : builtInProfiles())
     names.push_back(known.id);
   return names;
+}
+
+std::set<DriverFault> faultsNamed(Value value) {
+  std::optional<std::set<DriverFault>> faults = parseFaults(value.text);
+  if (!faults)
+    value.reject("'all', or a list from " + listFaults(allDriverFaults()));
+  return *faults;
 }
 
 // clang-format off
@@ -118,6 +127,10 @@ OptionGroup deviceOptions(Invocation &to) {
      "its CL_DEVICE_LOCAL_MEM_SIZE; a kernel over it is refused; local arguments count too, where "
      "--arg gives their size",
      stores(to.fold.limits.localBytes, &OptionValue::countOrZero), isKey},
+    {"--absent-faults NAME,...", ForFold,
+     "its driver is free of these faults, or of 'all', so leave out their workarounds; a device "
+     "or a profile tells this itself; docs/devices.md has the names",
+     [&](Value value) { to.fold.traits.absentFaults = faultsNamed(value); }},
     {"--reference DEVICE", forLaunches,
      "run the original on this device of this machine, or 'oclgrind' (default: on the device if "
      "it fits, else PoCL or Oclgrind)",

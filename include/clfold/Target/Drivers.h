@@ -21,9 +21,13 @@ bool isSafeOn(const Traits &traits, const DeviceInfo &device);
 /// Makes it so.
 void makeSafeOn(Traits &traits, const DeviceInfo &device);
 
-/// As on the command line: "merges-branches".
-std::string_view nameOf(DriverFault fault);
 std::set<DriverFault> allDriverFaults();
+
+/// Their names with commas between, as in "merges-branches,mishandles-gotos".
+std::string listFaults(const std::set<DriverFault> &faults);
+
+/// Reads such a list, or "all". Nothing if a name is unknown.
+std::optional<std::set<DriverFault>> parseFaults(std::string_view list);
 
 /// A setting or another fold that avoids a fault which no workaround does; or nothing.
 std::string knownCure(const DeviceInfo &device);
