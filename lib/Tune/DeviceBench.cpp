@@ -125,6 +125,14 @@ FoldResult DeviceBench::foldForShipping(const Variant &variant, const std::strin
   return result;
 }
 
+std::set<DriverFault> DeviceBench::faultsLeftOut(const Variant &variant) {
+  FoldOptions options = optionsFor(subject, variant);
+  std::set<DriverFault> absent = std::exchange(options.traits.absentFaults, {});
+  if (absent.empty() || clfold::fold(subject.source, options).output == resultOf(variant).output)
+    return {};
+  return absent;
+}
+
 Bench::Folded DeviceBench::fold(const Variant &variant) {
   const FoldResult &result = resultOf(variant);
   auto error =

@@ -39,14 +39,15 @@ void stopSearchOnSignal() {
 }
 
 /// The flags of plain `clfold` that give the text of `variant`.
-Words foldFlags(const Subject &subject, const Variant &variant, const FoldResult &result) {
+Words foldFlags(const Subject &subject, DeviceBench &bench, const Variant &variant,
+                const FoldResult &result) {
   const std::string &kernel = subject.launch.kernel;
   Words flags{"--kernel", kernel};
   if (!subject.signature.requiredSize)
     flags.insert(flags.end(), {"--local-size", variant.logical.str(",")});
   flags.insert(flags.end(), {"--physical-size", variant.physical.str(",")});
   llvm::append_range(flags, variant.shapeFlags());
-  if (const std::set<DriverFault> &absent = subject.fold.traits.absentFaults; !absent.empty())
+  if (std::set<DriverFault> absent = bench.faultsLeftOut(variant); !absent.empty())
     flags.insert(flags.end(),
                  {"--absent-faults", absent == allDriverFaults() ? "all" : listFaults(absent)});
   llvm::append_range(flags, result.deviceOptions);
@@ -54,11 +55,11 @@ Words foldFlags(const Subject &subject, const Variant &variant, const FoldResult
   return flags;
 }
 
-std::string rebuildCommand(const Subject &subject, const std::string &input, const Variant &variant,
-                           const FoldResult &result, const std::string &suffix,
-                           const std::string &output) {
+std::string rebuildCommand(const Subject &subject, DeviceBench &bench, const std::string &input,
+                           const Variant &variant, const FoldResult &result,
+                           const std::string &suffix, const std::string &output) {
   Words words{"clfold", input != "-" && input.starts_with('-') ? "./" + input : input};
-  llvm::append_range(words, foldFlags(subject, variant, result));
+  llvm::append_range(words, foldFlags(subject, bench, variant, result));
   if (subject.fold.addsLineDirectives)
     words.emplace_back("--line-directives");
   if (!suffix.empty())
@@ -215,7 +216,7 @@ void tuneFile(LaunchOptions launch, const TuneOptions &options, const TypedComma
   describeWinner(tuning, bench, subject);
   std::string input = typed.operands.empty() ? subject.source.name : typed.operands.front();
   std::cerr << "Rebuild it without a device:\n    "
-            << rebuildCommand(subject, input, winner.variant, result, suffix, options.output)
+            << rebuildCommand(subject, bench, input, winner.variant, result, suffix, options.output)
             << "\n";
   replaceOutput(options.output, *result.output);
   if (!options.results.empty())

@@ -243,8 +243,9 @@ Finding Validator::Session::explainDifference(const ProgramSource &program,
     if (before.results && after.judgement.passes()) {
       Finding finding = weigh({describe(other->info), "", {}, before.results},
                               {"", "", {}, after.results}, judgement, onDevice);
-      // Its agreement counts, but it may be wrong for want of a workaround.
-      if (!isSafeOn(subject.fold.traits, other->info) && finding.verdict == Verdict::WrongFold) {
+      // It may be wrong for want of a workaround, but hardly in the very way that the device is.
+      if (finding.verdict == Verdict::WrongFold && !isSafeOn(subject.fold.traits, other->info) &&
+          (!onDevice || compareResults(subject, *onDevice, *after.results).first)) {
         finding.verdict = Verdict::Undecided;
         finding.explanation += "\nBut the fold has no workarounds for that driver's faults.";
       }

@@ -1,4 +1,4 @@
-"""Usage: help_is_true.py CLFOLD [COMMAND]. Its help must list the options that it takes, no more."""
+"""Usage: help_is_true.py CLFOLD [COMMAND]. Its help must list exactly the options it takes."""
 
 import re
 import subprocess
