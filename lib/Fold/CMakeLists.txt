@@ -3,9 +3,9 @@ set(readersOfClang
   Lift/Conditionals.cpp
   Lift/Declarations.cpp
   Lift/Expressions.cpp
-  Lift/Guards.cpp
   Lift/Index.cpp
   Lift/Lift.cpp
+  Lift/Outline.cpp
   Lift/Pragmas.cpp
   Lift/Statements.cpp
   Lift/Statics.cpp
@@ -13,12 +13,22 @@ set(readersOfClang
   Lift/Types.cpp)
 clfold_library(Fold
   ${readersOfClang}
+  IR/Barriers.cpp
+  IR/Build.cpp
+  IR/Expr.cpp
+  IR/Operators.cpp
   IR/Printer.cpp
   IR/Tree.cpp
+  IR/Type.cpp
+  IR/Verifier.cpp
   Lift/GroupOperations.cpp
   Lift/WorkItems.cpp
-  Analysis/Fences.cpp
+  Lift/AddedFunctions.cpp
+  Analysis/Arithmetic.cpp
+  Analysis/Lockstep.cpp
+  Analysis/Memory.cpp
   Analysis/Uniformity.cpp
+  Analysis/Values.cpp
   Lower/Counters.cpp
   Lower/Gotos.cpp
   Lower/Initialisers.cpp
@@ -28,14 +38,20 @@ clfold_library(Fold
   Lower/Seams.cpp
   Lower/Shape.cpp
   Lower/Split.cpp
+  Optimise/Copies.cpp
+  Optimise/GuardBounds.cpp
+  Optimise/Ids.cpp
+  Optimise/SizeCasts.cpp
   Optimise/UnreadVariables.cpp
   EarlyReturns.cpp
   Fold.cpp
   FoldKernel.cpp
   Header.cpp
+  Pipeline.cpp
   Plan.cpp
   Statics.cpp
   Suffix.cpp
+  Trace.cpp
   Warnings.cpp)
 target_include_directories(clfoldFold PRIVATE .)
 clfold_compile_together(clfoldFold ${readersOfClang})

@@ -2,7 +2,7 @@
 
 #include "FoldKernel.h"
 #include "Lift/Lift.h"
-#include "Lower/Passes.h"
+#include "Pipeline.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -37,12 +37,10 @@ TokenIndex findEarlyReturn(const Stmts &list, const Target *end, bool barrierFol
   return found;
 }
 
-TokenIndex findEarlyReturn(Program &trial, const KernelPlan &plan) {
+TokenIndex findEarlyReturn(Program &trial, const KernelPlan &plan, const FoldOptions &options) {
   LiftedKernel lifted = liftKernel(trial, *plan.kernel, plan.mapping, plan.kernel->tokens.begin);
   Function &function = *lifted.function;
-  localiseCounters(function);
-  resolveGotos(function);
-  classifyStatements(function, false);
+  runPasses({trial, options, {}, plan.kernel->name}, function, Stage::Classified);
   return findEarlyReturn(function.body.body, function.body.target, false);
 }
 
@@ -60,7 +58,7 @@ void planReturnRepairs(Program &program, std::vector<KernelPlan> &plans, const F
         continue;
       if (!trial)
         trial.emplace(program.unit);
-      early = findEarlyReturn(*trial, plan);
+      early = findEarlyReturn(*trial, plan, options);
       if (early == noIndex)
         continue;
       std::string trace;

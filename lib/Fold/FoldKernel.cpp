@@ -1,8 +1,9 @@
 #include "FoldKernel.h"
 
+#include "IR/Printer.h"
 #include "Lift/Lift.h"
-#include "Lift/WorkItems.h"
-#include "Lower/Passes.h"
+#include "Optimise/Passes.h"
+#include "Pipeline.h"
 #include "clfold/Analysis/SizeAttributes.h"
 #include "clfold/Rewrite/Comments.h"
 
@@ -13,7 +14,6 @@ namespace {
 
 /// Drivers built on Clang stop at 256 open brackets.
 constexpr unsigned maxPrintedDepth = 200;
-constexpr uint64_t maxJammedTrips = 16;
 
 Code lines(unsigned count) {
   Code code;
@@ -23,32 +23,6 @@ Code lines(unsigned count) {
 
 Code sizeList(const Size &size) {
   return std::to_string(size[0]) + ", " + std::to_string(size[1]) + ", " + std::to_string(size[2]);
-}
-
-void runPasses(Program &program, Function &function, const FoldOptions &options,
-               const NameRules &rules, const std::function<void(const char *)> &afterPass) {
-  const Mapping &mapping = function.mapping;
-  bool jams = options.jam.value_or(mapping.physical.items() > 1 &&
-                                   mapping.trips().items() <= maxJammedTrips);
-  afterPass("lifting");
-  // Counters first, while each loop still stands as it was written.
-  localiseCounters(function);
-  removeUnreadVariables(function);
-  resolveGotos(function);
-  afterPass("normalising");
-  classifyStatements(function, jams);
-  for (TokenIndex loop : splitAtBarriers(function))
-    program.assumptions.evaluated.push_back({loop, program.tokens.closerOf(loop + 1) + 1});
-  // A flag is unread if no item loop follows its jumps, and must go before it is given storage.
-  removeUnreadVariables(function);
-  afterPass("splitting");
-  placeVariables(function);
-  lowerInitialisers(function);
-  afterPass("placing variables");
-  isolateGroupBranches(function);
-  if (options.traits.has(DriverFault::MisplacesRegions))
-    addSeams(function, rules.isMacro);
-  shapeItemLoops(function, options.unroll);
 }
 
 class KernelFolder {
@@ -97,12 +71,7 @@ private:
     for (const Variable &variable : function.variables) {
       if (variable.storage != Storage::Array || !used.contains(&variable))
         continue;
-      std::string type = tokenText(variable.written.specifiers);
-      uint64_t generated = type == "bool"                                                   ? 1
-                           : type == "double" || type == "size_t" || type.ends_with("long") ? 8
-                                                                                            : 4;
-      result.summary.kept.push_back({variable.name, variable.bytes ? variable.bytes : generated,
-                                     placeOf(variable.nameToken)});
+      result.summary.kept.push_back({variable.name, variable.bytes, placeOf(variable.nameToken)});
     }
   }
 
@@ -132,14 +101,19 @@ private:
             [this](std::string_view name) { return program.variants.isWordElsewhere(name); }};
   }
 
+  PassContext contextFor(const std::string &name, const NameRules &rules) const {
+    return {program, options, rules, name, options.tracesPasses ? &trace : nullptr};
+  }
+
   /// Names at file scope cannot be changed, and a macro of the driver's cannot be brought back.
   void checkBuiltins(const Function &function, TokenIndex landing) const {
     Words generated;
     forEachStmt(function.body, [&](const Stmt &statement) {
-      forEachCode(statement, [&](const Code &code) {
-        for (const Piece &piece : code.pieces)
-          if (piece.kind == Piece::Kind::Text)
-            forEachWordIn(piece.text, [&](std::string_view word) { generated.emplace(word); });
+      forEachCode(statement, [&](const Expr &code) {
+        forEachLeaf(code, [&](const Node &leaf) {
+          if (leaf.op == Op::Word)
+            forEachWordIn(leaf.text, [&](std::string_view word) { generated.emplace(word); });
+        });
       });
     });
     for (const std::string &name : generated) {
@@ -167,7 +141,9 @@ private:
     if (const Variable *parameter = resolveNames(function, rules))
       refuse("the parameter '" + parameter->name +
              "' hides a name that the folded body of this kernel needs; rename the parameter");
-    Code printed = print(function, rules);
+    finishPass(contextFor(name, rules), function, "names", Stage::Named);
+    Code printed = print(function, {rules.isMacro});
+    adoptPunctuation(tokens, printed);
     if (llvm::any_of(printed.pieces, [](const Piece &piece) {
           return piece.kind == Piece::Kind::Line && piece.index > maxPrintedDepth;
         }))
@@ -181,17 +157,15 @@ private:
     bool moves = end > kernel.tokens.end;
     TokenIndex landing = moves ? end - 1 : kernel.tokens.begin;
     LiftedKernel lifted = liftKernel(program, kernel, plan.mapping, landing);
-    runPasses(program, *lifted.function, options, rulesAt(landing), [&](const char *pass) {
-      if (options.tracesPasses)
-        trace += "// " + kernel.name + " after " + pass + "\n" +
-                 plainText(print(*lifted.function, rulesAt(landing))) + "\n";
-    });
+    runPasses(contextFor(kernel.name, rulesAt(landing)), *lifted.function);
     result.summary.addedLocalBytes = lifted.function->addedLocalBytes;
 
     Code helpers;
     for (const std::string &extension : lifted.extensions)
       helpers += makePragma(extension);
     for (const std::unique_ptr<Function> &helper : lifted.helpers) {
+      helper->braceHabit = lifted.function->braceHabit;
+      dropSizeCasts(program, *helper);
       Code printed = finish(*helper, helper->name, landing);
       printed.pieces.erase(printed.pieces.begin());
       helpers += std::move(printed) + lines(2);

@@ -1,5 +1,7 @@
 #include "Plan.h"
 
+#include "Analysis/Lockstep.h"
+#include "Lift/Lift.h"
 #include "clfold/Analysis/Hazards.h"
 #include "clfold/Fold/EarlierFolds.h"
 #include "clfold/Target/CostModel.h"
@@ -45,13 +47,15 @@ public:
       refuse(*hazards.doubtfulCall,
              "the type of this call depends on the device's extensions, and its value must be "
              "kept across a barrier; assign it to a variable first");
-    Grouping grouping = hazards.subGroupUse        ? Grouping::SubGroups
-                        : hazards.lockstep.empty() ? Grouping::Any
-                                                   : Grouping::Warps;
+    std::vector<TokenIndex> lockstep = findLockstepReads(functions);
+    Grouping grouping = hazards.subGroupUse ? Grouping::SubGroups
+                        : lockstep.empty()  ? Grouping::Any
+                                            : Grouping::Warps;
     if (!options.physicalSize)
       mapping.physical = CostModel(options.traits).physicalSize(*logical, options.limits, grouping);
     checkSubGroups(kernel, hazards, mapping);
-    reportWaits(hazards, mapping);
+    reportLockstep(lockstep, mapping);
+    reportWaits(hazards);
     return KernelPlan{&kernel, mapping};
   }
 
@@ -144,8 +148,22 @@ private:
                "get_sub_group_size() and get_num_sub_groups()");
   }
 
-  void reportWaits(const Hazards &hazards, const Mapping &mapping) {
-    for (TokenIndex at : hazards.lockstep) {
+  std::vector<TokenIndex>
+  findLockstepReads(const std::vector<const clang::FunctionDecl *> &functions) {
+    std::map<const clang::FunctionDecl *, Expr> bodies;
+    auto bodyOf = [&](const clang::FunctionDecl &function) {
+      Expr &body = bodies[&function];
+      return body.empty() ? body = readBody(program, function) : body;
+    };
+    std::vector<TokenIndex> reads;
+    for (const clang::FunctionDecl *function : functions)
+      if (std::optional<TokenIndex> read = findLockstepRead(program, *function, bodyOf))
+        reads.push_back(*read);
+    return reads;
+  }
+
+  void reportLockstep(const std::vector<TokenIndex> &reads, const Mapping &mapping) {
+    for (TokenIndex at : reads) {
       std::string fate = "folding to " + mapping.physical.str() +
                          " runs those work-items one after another, which gives other results";
       for (uint64_t width : {usualWarpWidth, 2 * usualWarpWidth})
@@ -157,6 +175,9 @@ private:
            "rely on warp lockstep; " +
                fate + "; add barriers between the steps");
     }
+  }
+
+  void reportWaits(const Hazards &hazards) {
     for (const Hazards::Wait &wait : hazards.waits) {
       std::string message =
           "this loop seems to wait for another work-item, and would never end if that "

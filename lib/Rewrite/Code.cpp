@@ -1,7 +1,5 @@
 #include "clfold/Rewrite/Code.h"
 
-#include "clfold/Frontend/Diagnostic.h"
-
 #include "llvm/ADT/StringExtras.h"
 
 namespace clfold {
@@ -10,9 +8,6 @@ Code::Code(std::string text) {
   if (!text.empty())
     pieces.push_back({.text = std::move(text)});
 }
-
-Code::Code(Variable *variable, Access access)
-    : pieces{{.kind = Piece::Kind::Variable, .access = access, .variable = variable}} {}
 
 Code Code::of(Piece piece) {
   Code code;
@@ -30,7 +25,6 @@ Code &Code::operator+=(Code other) {
     pieces.back().text += first++->text;
   pieces.insert(pieces.end(), std::make_move_iterator(first),
                 std::make_move_iterator(other.pieces.end()));
-  effects |= other.effects;
   return *this;
 }
 
@@ -40,25 +34,6 @@ Code Code::standingFor(TokenRange range) && {
   if (!empty())
     pieces.front().source = range;
   return std::move(*this);
-}
-
-Variable *Code::asVariable() const { return pieces.size() == 1 ? pieces[0].variable : nullptr; }
-
-Code compose(std::string_view pattern, std::initializer_list<Code> parts) {
-  Code code;
-  for (const Code &part : parts) {
-    size_t hole = pattern.find('$');
-    checkInvariant(hole != std::string_view::npos, "a pattern has too few holes");
-    code += std::string(pattern.substr(0, hole));
-    code += part;
-    pattern.remove_prefix(hole + 1);
-  }
-  return code + std::string(pattern);
-}
-
-Code withEffects(Code code, Effects effects) {
-  code.effects |= effects;
-  return code;
 }
 
 void forEachWordIn(std::string_view text, const std::function<void(std::string_view)> &visit) {
@@ -73,20 +48,6 @@ void forEachWordIn(std::string_view text, const std::function<void(std::string_v
 
 bool isWordCharacter(char c) {
   return llvm::isAlnum(c) || c == '_' || c == '$' || !llvm::isASCII(c);
-}
-
-Code lesserOf(const Code &left, const Code &right) {
-  return compose("$ < $ ? $ : $", {right, left, right, left});
-}
-
-Code greaterOf(const Code &left, const Code &right) {
-  return compose("$ > $ ? $ : $", {right, left, right, left});
-}
-
-Code bracketed(Code code) {
-  if (code.pieces.size() == 1 && code.pieces[0].text.find(' ') == std::string::npos)
-    return code;
-  return "(" + std::move(code) + ")";
 }
 
 } // namespace clfold

@@ -81,8 +81,11 @@ std::vector<Trivia> triviaBefore(const TokenStream &tokens, TokenIndex token) {
   std::vector<Trivia> trivia;
   for (const RawToken &comment : commentsBefore(tokens, token))
     if (!followsStatement || comment.span.begin > gap.find('\n'))
-      trivia.push_back(
-          {unindented(comment, gap), endsInBlankLine(gap.substr(0, comment.span.begin))});
+      trivia.push_back({unindented(comment, gap),
+                        endsInBlankLine(gap.substr(0, comment.span.begin)),
+                        comment.span.begin > gap.find('\n') ? Trivia::Position::OwnLine
+                        : previous == "{"                   ? Trivia::Position::AfterBrace
+                                                            : Trivia::Position::AfterHeader});
   if (endsInBlankLine(gap))
     trivia.push_back({"", true});
   for (const Piece &pragma : pragmasBefore(tokens, token, PragmaKind::Other).pieces)

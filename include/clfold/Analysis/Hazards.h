@@ -11,7 +11,6 @@ struct Hazards {
     bool isCertain; ///< Only another item of the group can end it.
   };
 
-  std::vector<TokenIndex> lockstep; ///< The first suspect read in each function.
   std::vector<Wait> waits;
   std::optional<TokenIndex> subGroupUse;
   uint64_t subGroupWidthNeeded = 1; ///< By constant lane numbers in shuffles and broadcasts.

@@ -8,8 +8,11 @@ namespace clfold {
 
 /// A comment, or a pragma that is not about one loop or block.
 struct Trivia {
+  enum class Position : uint8_t { OwnLine, AfterHeader, AfterBrace };
+
   std::string text;
   bool afterBlankLine = false; ///< Empty text stands for the blank line alone.
+  Position position = Position::OwnLine;
 };
 
 /// What stands in front of `token`, without what trails the statement before it.

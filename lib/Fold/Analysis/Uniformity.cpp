@@ -4,7 +4,9 @@
 // that take a divergent branch or jump wait at the end of some enclosing statement. Those ends are
 // known by their nesting depth. A write is uniform only if its variable is gone before any waiting
 // item comes back, and a jump only if it passes over no waiting item.
-#include "Lower/Passes.h"
+#include "Analysis/Uniformity.h"
+
+#include "Analysis/Values.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -32,10 +34,15 @@ bool holdsItemWork(const Stmt &root) {
 
 bool isCode(const Stmt &statement) { return !statement.isCommentOnly(); }
 
+bool isUniformUse(const Variable &variable, Access access) {
+  return variable.storage == Storage::Shared || access == Access::Mention ||
+         (variable.isUniform && !variable.isVolatile && !takesAddress(access));
+}
+
 class Classifier {
 public:
-  Classifier(Function &function, const llvm::DenseSet<const Stmt *> &jammable)
-      : function(function), jammable(jammable) {}
+  Classifier(Function &function, const llvm::DenseSet<const Stmt *> &jammable, const Traits &traits)
+      : function(function), jammable(jammable), traits(traits) {}
 
   void run() {
     do {
@@ -75,21 +82,18 @@ private:
   void resumeAt(unsigned depth) { waitingAt.erase(waitingAt.lower_bound(depth), waitingAt.end()); }
 
   /// Whether the statement's own code does the same for every item that runs it.
-  bool isUniform(const Stmt &statement) const {
-    Effects effects = statement.code.effects;
-    if (effects.has(Effect::Varies | Effect::WritesMemory | Effect::Ordered))
-      return false;
+  bool runsAlike(const Stmt &statement) const {
     // With items gone, a lone survivor may write what it then loads, or nobody may be left.
-    if (itemsWait() && effects.has(Effect::ReadsMemory | Effect::MayTrap))
+    if (!isUniform(statement.code) ||
+        (itemsWait() && statement.code.effects().has(Effect::ReadsMemory | Effect::MayTrap)))
       return false;
-    bool uniform = true;
+    bool isAlike = true;
     forEachUse(statement, [&](const Variable &variable, Access access) {
-      if (variable.storage == Storage::Shared || access == Access::Mention)
-        return;
-      uniform &= variable.isUniform && !variable.isVolatile && !takesAddress(access) &&
-                 (!mayWrite(access) || nobodyReturnsWithin(scopeDepth.lookup(&variable)));
+      isAlike &= isUniformUse(variable, access) &&
+                 (variable.storage == Storage::Shared || !mayWrite(access) ||
+                  nobodyReturnsWithin(scopeDepth.lookup(&variable)));
     });
-    return uniform;
+    return isAlike;
   }
 
   void demoteWrites(const Stmt &statement) {
@@ -115,12 +119,13 @@ private:
     }
   }
 
-  /// The vote stays such a loop's only exit: PoCL miscompiles some loops with two.
+  /// The vote stays such a loop's only exit.
   bool leavesVotingLoop(unsigned goal) {
-    return llvm::any_of(loops, [&](const auto &loop) {
-      return loop.second >= goal && loop.first->holdsBarrier() && !loop.first->isBounded &&
-             !exitsOf[loop.first].empty();
-    });
+    return traits.has(DriverFault::MishandlesLoopExits) &&
+           llvm::any_of(loops, [&](const auto &loop) {
+             return loop.second >= goal && loop.first->holdsBarrier() && !loop.first->isBounded &&
+                    !exitsOf[loop.first].empty();
+           });
   }
 
   void visitList(Stmts &list, unsigned depth, bool perItem) {
@@ -154,7 +159,7 @@ private:
     } else if (statement.isCompound()) {
       perItem = visitCompound(statement, depth + 1, perItem);
     } else {
-      perItem |= !statement.isShared && !isUniform(statement);
+      perItem |= !statement.isShared && !runsAlike(statement);
       if (perItem)
         demoteWrites(statement);
     }
@@ -163,7 +168,8 @@ private:
 
   /// Items that jump to one of the block's labels count as waiting until its end.
   void noteBlockEnds(const Stmt &block, unsigned depth) {
-    blockEnds.insert(block.target);
+    if (traits.has(DriverFault::MishandlesGotos))
+      blockEnds.insert(block.target);
     for (const Stmt &statement : block.body)
       if (statement.kind == Kind::Label && block.holdsBarrier()) {
         blockEnds.insert(statement.target);
@@ -189,7 +195,7 @@ private:
     bool itemsWaitAtEntry = itemsWait();
 
     bool isLink = statement.kind == Kind::If && statement.holdsBarrier();
-    if (perItem || statement.isDivergent || !isUniform(statement) ||
+    if (perItem || statement.isDivergent || !runsAlike(statement) ||
         (isLink && nestedLinks > maxNestedLinks)) {
       set(statement.isDivergent, true);
       perItem |= !statement.holdsBarrier();
@@ -225,12 +231,13 @@ private:
 
   Function &function;
   const llvm::DenseSet<const Stmt *> &jammable;
+  const Traits &traits;
   bool changed = false;
   bool usersAreKnown = false;
   unsigned nestedLinks = 0;
   llvm::SmallVector<const Variable *> demoted;
   llvm::DenseMap<const Variable *, std::vector<User>> usersOf;
-  /// Jumps to these always become flags. As gotos around barriers, PoCL miscompiles them.
+  /// Jumps to these always become flags.
   llvm::DenseSet<const Target *> blockEnds;
   std::set<unsigned> waitingAt;
   std::vector<std::pair<const Stmt *, unsigned>> loops;
@@ -376,12 +383,24 @@ private:
 
 } // namespace
 
-void classifyStatements(Function &function, bool jam) {
+bool isUniform(const Expr &expression) {
+  return !expression.effects().has(Effect::Varies | Effect::WritesMemory | Effect::Ordered) &&
+         !anyLeaf(expression, [](const Node &leaf) {
+           return leaf.variable && !isUniformUse(*leaf.variable, leaf.access);
+         });
+}
+
+void markBoundedLoops(Program &program, Function &function) {
+  Values values(program, function, Reliance::Estimate);
+  forEachStmt(function.body, [&](Stmt &loop) { loop.isBounded = values.endsSoon(loop); });
+}
+
+void classifyStatements(Function &function, bool jam, const Traits &traits) {
   summarise(function.body);
   llvm::DenseSet<const Stmt *> jammable;
   if (jam)
     findJammableLoops(function.body.body, jammable);
-  Classifier classifier(function, jammable);
+  Classifier classifier(function, jammable, traits);
   classifier.run();
   NeedFinder(function).moveTheRestIntoItemLoops();
   classifier.run();

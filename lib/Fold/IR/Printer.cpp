@@ -1,8 +1,8 @@
-// Writes the tree as tokens and lines. Spacing within leaves, and macros, are left to the Speller.
-#include "Lower/Passes.h"
+#include "IR/Printer.h"
 
 #include "clfold/Frontend/Diagnostic.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -13,21 +13,47 @@ namespace {
 
 using Kind = Stmt::Kind;
 
+/// The first piece of a replacement has the tokens that it stands for. Its own come from elsewhere.
+void flatten(const Node &node, bool isInactive, Code &out) {
+  size_t first = out.pieces.size();
+  isInactive |= node.isInactive;
+  if (node.parts.empty()) {
+    Piece::Kind kind = isInactive || node.op == Op::Inactive ? Piece::Kind::Inactive
+                       : node.op == Op::Pragma               ? Piece::Kind::Pragma
+                       : node.op == Op::Token                ? Piece::Kind::Token
+                                                             : Piece::Kind::Text;
+    out.pieces.push_back({kind, node.directive, node.source,
+                          node.variable ? node.variable->name : node.text, node.written});
+  }
+  for (const Expr &part : node.parts)
+    flatten(*part, isInactive, out);
+  if (!node.isReplacement)
+    return;
+  for (Piece &piece : llvm::drop_begin(out.pieces, first))
+    piece.source = {node.source.end, node.source.end};
+  out.pieces[first].source = node.source;
+}
+
 bool hasSameSpecifiers(const Stmt &left, const Stmt &right) {
   if (left.kind != Kind::Declare || right.kind != Kind::Declare)
     return false;
-  auto same = [](const Piece &a, const Piece &b) {
-    return a.source == b.source && a.text == b.text && a.source.begin != noIndex;
+  auto same = [](const Expr &a, const Expr &b) {
+    return a->source == b->source && a->text == b->text && a->source.begin != noIndex;
   };
   auto isWrapped = [](const Stmt &s) { return s.variable->isWrapped(); };
   return !isWrapped(left) && !isWrapped(right) &&
-         std::ranges::equal(left.variable->declarator().specifiers.pieces,
-                            right.variable->declarator().specifiers.pieces, same);
+         std::ranges::equal(left.variable->declarator().specifiers,
+                            right.variable->declarator().specifiers, same);
 }
 
 bool isExpression(const Stmt &statement) {
   return statement.kind == Kind::Simple && statement.isExpression && !statement.isShared &&
          statement.leading.empty();
+}
+
+Setting braced(Setting setting) {
+  setting.isBraced = true;
+  return setting;
 }
 
 bool fitsHeader(const Stmts &list) {
@@ -38,12 +64,24 @@ bool fitsHeader(const Stmts &list) {
          });
 }
 
+/// Whether the statement reads well beside others on one line.
+bool isShort(const Stmt &statement) {
+  return statement.leading.empty() &&
+         (isExpression(statement) || statement.kind == Kind::Jump ||
+          statement.kind == Kind::Barrier) &&
+         !anyLeaf(statement.code, [](const Node &leaf) {
+           return leaf.op == Op::Pragma || leaf.op == Op::Inactive;
+         });
+}
+
 class Printer {
 public:
-  Printer(const Function &function, const NameRules &rules)
-      : function(function), rules(rules), trips(function.mapping.trips()) {}
+  Printer(const Function &function, const PrintOptions &options)
+      : function(function), options(options), trips(function.mapping.trips()) {}
 
   Code run() && {
+    if (function.result)
+      signature(*function.result);
     if (function.body.kind == Kind::Block) {
       braces(function.body.body, function.body.hints, nullptr, noIndex);
     } else {
@@ -55,14 +93,29 @@ public:
   }
 
 private:
+  void signature(Type result) {
+    line();
+    text((function.hasStatic() ? "static " : "") + result.name() + " " + function.name + "(");
+    for (Variable *parameter : function.parameters) {
+      text(parameter == function.parameters.front() ? "" : ", ");
+      clause(makeDeclare(parameter), false);
+    }
+    text(") ");
+  }
+
   void text(std::string words, TokenIndex source = noIndex) {
+    if (words.empty())
+      return;
     out.pieces.push_back({.text = std::move(words)});
     if (source != noIndex)
       out.pieces.back().source = {source, source + 1};
   }
 
   void line() {
-    out.pieces.push_back({.kind = Piece::Kind::Line, .index = depth});
+    if (staysOnLine)
+      text(" ");
+    else
+      out.pieces.push_back({.kind = Piece::Kind::Line, .index = depth});
     isAtBlockStart = false;
   }
 
@@ -81,38 +134,23 @@ private:
     }
   }
 
-  std::string perDimension(const std::function<std::string(unsigned)> &subscript) const {
-    std::string all;
-    for (unsigned d = dimensionCount; d-- > 0;)
-      if (function.mapping.folds(d))
-        all += "[" + subscript(d) + "]";
-    return all;
+  void code(const Expr &leaf) {
+    if (!leaf.empty())
+      flatten(*leaf, false, out);
   }
 
-  void code(const Code &leaf) {
-    for (Piece piece : leaf.pieces) {
-      if (const Variable *variable = std::exchange(piece.variable, nullptr)) {
-        piece.kind = piece.isInactive ? Piece::Kind::Inactive : Piece::Kind::Text;
-        piece.text = variable->name;
-        if (variable->storage == Storage::Array)
-          piece.text += perDimension([&](unsigned d) {
-            if (piece.access == Access::Mention)
-              return std::string("0");
-            return function.items[d] ? function.items[d]->name : "item";
-          });
-        if (variable->isWrapped())
-          piece.text += "." + variable->name;
-      }
-      out.pieces.push_back(std::move(piece));
-    }
+  void code(const Fragment &fragment) {
+    for (const Expr &part : fragment)
+      code(part);
   }
 
   void declarator(const Stmt &statement) {
     const Variable &variable = *statement.variable;
     const Declarator &type = variable.declarator();
     std::string counts;
-    if (variable.storage == Storage::Array)
-      counts = perDimension([&](unsigned d) { return std::to_string(trips[d]); });
+    for (unsigned d = dimensionCount; d-- > 0 && variable.storage == Storage::Array;)
+      if (function.mapping.folds(d))
+        counts += "[" + std::to_string(trips[d]) + "]";
     code(type.prefix);
     text(variable.name + (variable.isWrapped() ? "" : counts), variable.nameToken);
     code(type.suffix);
@@ -135,7 +173,8 @@ private:
       if (statement.variable->isWrapped())
         text("struct { ");
       code(type.specifiers);
-      if (!type.specifiers.empty() && type.specifiers.pieces.back().source.begin == noIndex)
+      if (!type.specifiers.empty() && type.specifiers.back()->source.begin == noIndex &&
+          !type.specifiers.back()->text.ends_with('*'))
         text(" ");
     }
     declarator(statement);
@@ -151,7 +190,7 @@ private:
     while (name.empty()) {
       unsigned number = ++lastLabelNumber[target->name];
       std::string candidate = target->name + (number > 1 ? "_" + std::to_string(number) : "");
-      if (!rules.isMacro(candidate) && labelNames.insert(candidate).second)
+      if (!options.isMacro(candidate) && labelNames.insert(candidate).second)
         name = candidate;
     }
     return name;
@@ -168,16 +207,23 @@ private:
       label(target);
   }
 
-  void statements(const Stmts &list) {
+  void statements(llvm::ArrayRef<Stmt> list) {
     for (size_t at = 0; at < list.size(); ++at) {
       const Stmt &current = list[at];
       trivia(current.leading);
-      if (current.kind == Kind::Declare) {
+      for (const std::string &note :
+           options.notes ? options.notes(current) : std::vector<std::string>()) {
+        line();
+        comment("// " + note);
+      }
+      if (current.isInactive) {
+        inactiveDeclaration(current);
+      } else if (current.kind == Kind::Declare) {
         line();
         clause(current, false);
         // Declarators that were written together stay together.
         while (at + 1 < list.size() && hasSameSpecifiers(current, list[at + 1]) &&
-               list[at + 1].leading.empty() && list[at].trailing.empty())
+               list[at + 1].leading.empty() && list[at].trailing.empty() && !options.notes)
           clause(list[++at], true);
         text(";");
       } else if (!current.isCommentOnly()) {
@@ -188,9 +234,20 @@ private:
     }
   }
 
-  void braces(const Stmts &list, const Code &pragmas, const Target *end, TokenIndex source,
-              const char *open = "{") {
+  /// It is no part of the tokens that the output must expand to.
+  void inactiveDeclaration(const Stmt &statement) {
+    line();
+    size_t first = out.pieces.size();
+    clause(statement, false);
+    text(";");
+    for (Piece &piece : llvm::drop_begin(out.pieces, first))
+      piece.kind = Piece::Kind::Comment;
+  }
+
+  void braces(llvm::ArrayRef<Stmt> list, const Fragment &pragmas, const Target *end,
+              TokenIndex source, const char *open = "{") {
     text(open, source);
+    commentsOnLine(list, Trivia::Position::AfterBrace);
     ++depth;
     code(pragmas);
     isAtBlockStart = true;
@@ -201,18 +258,59 @@ private:
     text("}");
   }
 
+  /// Prints the comments that stood on this line, if `list` still begins with them.
+  bool commentsOnLine(llvm::ArrayRef<Stmt> &list, Trivia::Position position) {
+    if (list.empty() || !list[0].isCommentOnly() || list[0].leading.size() != 1 ||
+        list[0].leading[0].position != position)
+      return false;
+    comment(" " + list[0].leading[0].text);
+    list = list.drop_front();
+    return true;
+  }
+
   /// Returns whether it printed braces.
-  bool branch(const Stmts &list, bool wantsBraces, const Target *end = nullptr) {
-    bool isPlain =
-        list.size() == 1 && list[0].leading.empty() &&
-        (isExpression(list[0]) || list[0].kind == Kind::Jump || list[0].kind == Kind::Barrier);
-    if (wantsBraces || !isPlain) {
-      braces(list, {}, end, noIndex, " {");
-      return true;
+  bool branch(llvm::ArrayRef<Stmt> list, Setting setting, const Target *end = nullptr) {
+    llvm::ArrayRef<Stmt> rest = list;
+    bool hasComment = !list.empty() && list[0].isCommentOnly() && list[0].leading.size() == 1 &&
+                      list[0].leading[0].position == Trivia::Position::AfterHeader;
+    if (hasComment)
+      rest = list.drop_front();
+    // A jump to `end` needs a label. An inner `if` could capture an `else`.
+    bool isPlain = rest.size() == 1 && !options.notes &&
+                   (isShort(rest[0]) || (setting.isBare && isSafeWithoutBraces(rest[0], end)));
+    bool isBraced = setting.isBraced || !isPlain;
+    bool startsLine = setting.braceStartsLine.value_or(function.braceHabit > 0);
+    if (!isBraced || startsLine)
+      commentsOnLine(list, Trivia::Position::AfterHeader);
+
+    if (setting.sharesLine && !hasComment && !options.notes && isBraced == setting.isBraced &&
+        llvm::all_of(
+            list, [&](const Stmt &s) { return isShort(s) && (s.trailing.empty() || !isBraced); })) {
+      llvm::SaveAndRestore oneLine(staysOnLine, true);
+      isBraced ? braces(list, {}, end, noIndex, " {") : statements(list);
+    } else if (isBraced) {
+      if (startsLine)
+        line();
+      braces(list, {}, end, noIndex, startsLine ? "{" : " {");
+    } else {
+      llvm::SaveAndRestore indent(depth, depth + 1);
+      statements(list);
     }
-    llvm::SaveAndRestore indent(depth, depth + 1);
-    statements(list);
-    return false;
+    return isBraced;
+  }
+
+  /// Whether an `if` or a loop prints as one statement, which no later `else` can join.
+  bool isSafeWithoutBraces(const Stmt &statement, const Target *end) const {
+    if ((statement.kind != Kind::If && statement.kind != Kind::Loop) || awaitsElse ||
+        !statement.leading.empty() || !statement.otherwise.empty() || !statement.hints.empty() ||
+        !fitsHeader(statement.init))
+      return false;
+    bool needsLabel = false;
+    forEachStmt(statement, [&](const Stmt &inner) {
+      needsLabel |=
+          inner.kind == Kind::Jump && (inner.target == end || inner.target == statement.target);
+    });
+    return !needsLabel;
   }
 
   void header(const char *keyword, const Stmt &statement, TokenIndex source) {
@@ -224,11 +322,16 @@ private:
 
   void choice(const Stmt &statement) {
     header("if", statement, statement.first);
-    bool closed = branch(statement.body, statement.isBraced);
+    bool closed = false;
+    {
+      llvm::SaveAndRestore pending(awaitsElse, awaitsElse || !statement.otherwise.empty());
+      closed = branch(statement.body, statement.setting);
+    }
     if (statement.otherwise.empty())
       return;
     const Stmt &last = statement.otherwise.back();
-    bool isChained = last.kind == Kind::If && last.trailing.empty() && !statement.isElseBraced &&
+    bool isChained = last.kind == Kind::If && last.trailing.empty() &&
+                     !statement.elseSetting.isBraced &&
                      llvm::all_of(llvm::drop_end(statement.otherwise),
                                   [](const Stmt &s) { return s.isCommentOnly(); });
     // Comments go above the `else`, or each one would nest the rest of the chain.
@@ -236,7 +339,8 @@ private:
     if (isChained)
       for (const Stmt &part : statement.otherwise)
         trivia(part.leading);
-    bool followsBrace = closed && out.pieces.size() == before;
+    bool followsBrace = closed && out.pieces.size() == before &&
+                        !statement.elseStartsLine.value_or(function.braceHabit > 0);
     if (!followsBrace)
       line();
     text(followsBrace ? " else" : "else");
@@ -244,7 +348,10 @@ private:
       text(" ");
       choice(last);
     } else {
-      branch(statement.otherwise, statement.isElseBraced || closed);
+      Setting setting = statement.elseSetting;
+      // Braces that the fold adds to one branch go round the other too.
+      setting.isBraced |= closed && !(statement.setting.isBraced && setting.isBare);
+      branch(statement.otherwise, setting);
     }
   }
 
@@ -257,13 +364,13 @@ private:
       ++depth;
       statements(statement.init);
     }
-    for (const Piece &hint : statement.hints.pieces)
-      if (hint.kind == Piece::Kind::Pragma)
-        out.pieces.push_back(hint);
+    for (const Expr &hint : statement.hints)
+      if (hint.is(Op::Pragma))
+        code(hint);
     line();
-    for (const Piece &hint : statement.hints.pieces)
-      if (hint.kind != Piece::Kind::Pragma)
-        code(Code::of(hint));
+    for (const Expr &hint : statement.hints)
+      if (!hint.is(Op::Pragma))
+        code(hint);
     {
       llvm::SaveAndRestore breaks(breakTarget, statement.target);
       llvm::SaveAndRestore continues(continueTarget, statement.next);
@@ -280,7 +387,7 @@ private:
   void loopProper(const Stmt &statement, bool withInit) {
     if (statement.form == Stmt::LoopForm::DoWhile) {
       text("do", statement.first);
-      branch(statement.body, true, statement.next);
+      branch(statement.body, braced(statement.setting), statement.next);
       header(" while", statement, noIndex);
       return text(";");
     }
@@ -297,7 +404,7 @@ private:
       clauses(statement.step);
       text(")");
     }
-    branch(statement.body, statement.isBraced, statement.next);
+    branch(statement.body, statement.setting, statement.next);
   }
 
   void jump(const Stmt &statement) {
@@ -308,6 +415,8 @@ private:
       text("continue", statement.first);
     } else if (statement.target == function.body.target) {
       text("return", statement.first);
+      text(statement.code.empty() ? "" : " ");
+      code(statement.code);
     } else {
       text("goto", statement.first);
       text(" " + labelOf(statement.target));
@@ -342,7 +451,7 @@ private:
       llvm::SaveAndRestore breaks(breakTarget, current.target);
       line();
       header("switch", current, current.first);
-      branch(current.body, true);
+      branch(current.body, braced(current.setting));
       labelIfUsed(current.target);
       break;
     }
@@ -362,13 +471,16 @@ private:
     // These two reach the printer only in a trace, and no compiler would take them.
     case Kind::Initialise:
       line();
-      code(Code(current.variable) + " := " + current.code + ";");
+      text(current.variable->name + " := ");
+      code(current.code);
+      text(";");
       break;
     case Kind::ItemLoop: {
       llvm::SaveAndRestore continues(continueTarget, current.next);
       line();
+      llvm::SaveAndRestore breaks(breakTarget, current.target);
       text("for each item");
-      branch(current.body, true);
+      branch(current.body, {true});
       break;
     }
     case Kind::Declare: throw InternalError("a declaration is printed with its list");
@@ -376,11 +488,13 @@ private:
   }
 
   const Function &function;
-  const NameRules &rules;
+  const PrintOptions &options;
   Size trips;
   Code out;
   unsigned depth = 0;
   bool isAtBlockStart = true;
+  bool staysOnLine = false;
+  bool awaitsElse = false;
   Target *breakTarget = nullptr;
   Target *continueTarget = nullptr;
   llvm::DenseMap<const Target *, std::string> labels;
@@ -390,8 +504,17 @@ private:
 
 } // namespace
 
-Code print(const Function &function, const NameRules &rules) {
-  return Printer(function, rules).run();
+Code print(const Function &function, const PrintOptions &options) {
+  return Printer(function, options).run();
 }
+
+Code print(const Expr &expression) {
+  Code out;
+  if (!expression.empty())
+    flatten(*expression, false, out);
+  return out;
+}
+
+Code print(const Fragment &fragment) { return print(opaque(fragment)); }
 
 } // namespace clfold

@@ -1,5 +1,7 @@
 #include "IR/Tree.h"
 
+#include "IR/Build.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -12,41 +14,61 @@ bool Stmt::isCompound() const {
          kind == Kind::ItemLoop;
 }
 
-Variable *Function::makeVariable(std::string name, Code type) {
+Variable *Function::makeVariable(std::string name, Type type, Qualifier qualifier) {
   Variable &variable = variables.emplace_back(Variable{std::move(name), true});
-  variable.written.specifiers = std::move(type);
-  variable.assignable = variable.written;
+  variable.type = type;
+  variable.bytes = type.bytes();
+  variable.isVolatile = qualifier == Qualifier::Volatile;
+  if (qualifier == Qualifier::Local) {
+    variable.space = Space::Local;
+    variable.storage = Storage::Shared;
+  }
+  if (type.isUnknown())
+    return &variable;
+  const char *kept = variable.isVolatile             ? "volatile "
+                     : qualifier == Qualifier::Local ? "__local "
+                                                     : "";
+  variable.written.specifiers = variable.assignable.specifiers = {word(kept + type.name())};
+  if (qualifier == Qualifier::Const)
+    variable.written.specifiers = {word("const " + type.name())};
   return &variable;
+}
+
+std::string Function::nameFor(std::string_view stem, std::string_view inOneDimension,
+                              unsigned dimension) const {
+  if (mapping.logical.dimensions() == 1)
+    return std::string(inOneDimension);
+  return std::string(stem) + "_" + "xyz"[dimension];
 }
 
 Target *Function::makeTarget(std::string name, std::string flagName) {
   return &targets.emplace_back(Target{std::move(name), std::move(flagName)});
 }
 
-Stmt makeSimple(Code code) { return {Kind::Simple, std::move(code)}; }
+Stmt makeSimple(Expr code) { return {Kind::Simple, std::move(code)}; }
 
-Stmt makeDeclare(Variable *variable, Code initialiser) {
-  Stmt statement{Kind::Declare, std::move(initialiser), variable};
+Stmt makeDeclare(Variable *variable, const Expr &initialiser) {
+  Stmt statement{Kind::Declare,
+                 initialiser.empty() ? initialiser : boundAs(Precedence::Assignment, initialiser),
+                 variable};
   statement.isShared = variable->storage == Storage::Shared;
   return statement;
 }
 
-Stmt makeAssign(Variable *variable, Code value) {
-  return makeSimple(Code(variable, Access::Write) + " = " + std::move(value));
+Stmt makeAssign(Variable *variable, const Expr &value) {
+  return makeSimple(assign({variable, Access::Write}, value));
 }
 
-Stmt makeInitialise(Variable *variable, Code initialiser) {
+Stmt makeInitialise(Variable *variable, const Expr &initialiser) {
   variable->isDeclaredApart = true;
-  return {Kind::Initialise, std::move(initialiser), variable};
+  return {Kind::Initialise, boundAs(Precedence::Assignment, initialiser), variable};
 }
-
-Stmt makeBarrier(Code fences) { return {Kind::Barrier, "barrier(" + std::move(fences) + ")"}; }
 
 Stmt makeBlock(Stmts body, Target *target) {
   return {.kind = Kind::Block, .target = target, .body = std::move(body)};
 }
 
-Stmt makeIf(Code condition, Stmts body, Stmts otherwise) {
+Stmt makeIf(Expr condition, Stmts body, Stmts otherwise) {
   return {.kind = Kind::If,
           .code = std::move(condition),
           .body = std::move(body),
@@ -63,13 +85,14 @@ Stmt makeEndlessLoop(Function &function, Stmts body) {
           .body = std::move(body)};
 }
 
-Stmt makeCountedLoop(Function &function, Variable *counter, Code first, Code end, uint64_t stride,
-                     Stmts body) {
+Stmt makeCountedLoop(Function &function, Variable *counter, const Expr &first, const Expr &end,
+                     uint64_t stride, Stmts body) {
   Stmt loop = makeEndlessLoop(function, std::move(body));
-  loop.init.push_back(makeDeclare(counter, std::move(first)));
-  loop.code = Code(counter) + " < " + std::move(end);
+  loop.init.push_back(makeDeclare(counter, first));
+  loop.code = binary(Op::Less, counter, end);
+  Expr changed(counter, Access::Modify);
   loop.step.push_back(
-      makeSimple(Code(counter, Access::Modify) + (stride == 1 ? "++" : " += " + Code(stride))));
+      makeSimple(stride == 1 ? increment(changed) : update(Op::Add, changed, stride)));
   return loop;
 }
 
@@ -108,46 +131,61 @@ bool jumpsTo(const Stmt &root, const Target *target) {
   return found;
 }
 
-Code allFences(const Function &function) {
-  Code fences = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
-  return function.version >= 200 ? fences + " | CLK_IMAGE_MEM_FENCE" : fences;
+bool holdsItemLoop(const Stmt &root) {
+  bool found = false;
+  forEachStmt(root, [&](const Stmt &statement) { found |= statement.kind == Kind::ItemLoop; });
+  return found;
 }
 
-void forEachStmt(Stmt &root, const std::function<void(Stmt &)> &visit) {
+void forEachStmt(Stmt &root, llvm::function_ref<void(Stmt &)> visit) {
   visit(root);
   for (Stmts *list : root.lists())
     for (Stmt &child : *list)
       forEachStmt(child, visit);
 }
 
-void forEachStmt(const Stmt &root, const std::function<void(const Stmt &)> &visit) {
+void forEachStmt(const Stmt &root, llvm::function_ref<void(const Stmt &)> visit) {
   visit(root);
   for (const Stmts *list : root.lists())
     for (const Stmt &child : *list)
       forEachStmt(child, visit);
 }
 
-void forEachCode(const Stmt &statement, const std::function<void(const Code &)> &visit) {
+namespace {
+
+template <class Statement, class Visit> void visitCode(Statement &statement, const Visit &visit) {
   if (statement.variable)
-    for (const Declarator *type : {&statement.variable->written, &statement.variable->assignable})
-      for (const Code *part : {&type->specifiers, &type->prefix, &type->suffix})
-        visit(*part);
-  for (const Code *part : {&statement.code, &statement.hints})
-    visit(*part);
+    for (Declarator *type : {&statement.variable->written, &statement.variable->assignable})
+      for (Fragment *fragment : type->parts())
+        std::ranges::for_each(*fragment, visit);
+  if (!statement.code.empty())
+    visit(statement.code);
+  std::ranges::for_each(statement.hints, visit);
 }
 
-void forEachUse(const Stmt &statement, const std::function<void(Variable &, Access)> &visit) {
-  forEachCode(statement, [&](const Code &code) {
-    for (const Piece &piece : code.pieces)
-      if (piece.variable)
-        visit(*piece.variable, piece.access);
+} // namespace
+
+void forEachCode(const Stmt &statement, llvm::function_ref<void(const Expr &)> visit) {
+  visitCode(statement, visit);
+}
+
+void changeEachCode(Stmt &statement, llvm::function_ref<Expr(const Expr &)> change) {
+  visitCode(statement, [&](Expr &code) { code = change(code); });
+}
+
+void forEachUse(const Stmt &statement, llvm::function_ref<void(Variable &, Access)> visit) {
+  forEachCode(statement, [&](const Expr &code) {
+    forEachLeaf(code, [&](const Node &leaf) {
+      if (leaf.variable)
+        visit(*leaf.variable, leaf.access);
+    });
   });
   if (statement.variable)
     visit(*statement.variable, statement.code.empty() ? Access::Declare : Access::Write);
 }
 
 void summarise(Stmt &root) {
-  Effects effects = root.code.effects;
+  Effects effects = root.code.effects();
   for (Stmts *list : root.lists())
     for (Stmt &child : *list) {
       summarise(child);
@@ -187,7 +225,7 @@ void openStep(Stmt &loop) {
 
 size_t openTest(Stmt &loop, Stmts prelude) {
   prelude.push_back(
-      makeIf("!(" + std::exchange(loop.code, {}) + ")", listOf(makeJump(loop.target))));
+      makeIf(unary(Op::Not, std::exchange(loop.code, {})), listOf(makeJump(loop.target))));
   summarise(prelude.back());
   size_t count = prelude.size();
   if (loop.form == Stmt::LoopForm::DoWhile) {

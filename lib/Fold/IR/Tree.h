@@ -1,59 +1,13 @@
 // The statement tree that a kernel is lifted into. Every pass maps this tree to itself.
 #pragma once
 
+#include "IR/Variable.h"
 #include "clfold/Geometry/PhysicalSize.h"
 #include "clfold/Rewrite/Comments.h"
 
 #include <deque>
-#include <functional>
 
 namespace clfold {
-
-/// A declaration without its name: `specifiers prefix NAME suffix`.
-struct Declarator {
-  Code specifiers;
-  Code prefix;
-  Code suffix;
-};
-
-enum class Storage : uint8_t {
-  Undecided,
-  Shared,     ///< One for the group, and no statement changes it: types, constants, __local.
-  Lane,       ///< One for each lane, declared outside the item loops.
-  Loop,       ///< Declared inside the one item loop that uses it.
-  Recomputed, ///< Declared again in every item loop that uses it.
-  Array,      ///< One element for each item of the lane.
-  LocalId,    ///< Defined by the item loops themselves.
-};
-
-/// Anything with a name inside the kernel: variables, and the kernel's own types and enumerators.
-struct Variable {
-  std::string name;
-  bool isGenerated = false;
-  bool isParameter = false;
-  bool isTag = false;
-  bool isRemovable = false; ///< Its statements go if nothing reads it.
-  TokenIndex nameToken = noIndex;
-
-  Declarator written;
-  Declarator assignable; ///< The same type without const, and with every array size given.
-  uint64_t bytes = 0;    ///< Zero if its type is generated text.
-  unsigned rank = 0;     ///< How many array dimensions it has.
-  bool isAggregate = false;
-  bool isVolatile = false;
-  bool isAddressTaken = false;
-  bool hasConstMember = false;
-  bool isOverAligned = false; ///< An array of these would not align every element.
-  bool isDeclaredApart = false;
-  unsigned localIdDimension = noIndex; ///< Set if it starts out as that local id, unchanged.
-
-  bool isUniform = true;
-  Storage storage = Storage::Undecided;
-
-  const Declarator &declarator() const { return isDeclaredApart ? assignable : written; }
-  /// Whether each item's copy is the one member of a struct, which keeps it aligned.
-  bool isWrapped() const { return storage == Storage::Array && isOverAligned; }
-};
 
 /// Where a jump goes: past the end of a statement, or to a label.
 struct Target {
@@ -62,11 +16,13 @@ struct Target {
   bool isDivergent = false; ///< Some items may jump here while others go on.
 };
 
-/// `if (variable < limit)`, or `<=`: false for one item means false for all later ones.
-struct UpperBound {
-  Variable *variable;
-  Code limit;
-  bool isUnsigned = false; ///< The limit, as written.
+/// How the source set out a body or a branch.
+struct Setting {
+  bool isBraced = false;
+  bool isBare = false;     ///< The source had it without braces.
+  bool sharesLine = false; ///< All of it stands on the line of its header.
+  /// Whether the brace starts a line. Where nothing says so, the function's habit decides.
+  std::optional<bool> braceStartsLine;
 };
 
 struct Stmt;
@@ -84,13 +40,15 @@ struct Stmt {
     Switch,     ///< `code` chooses a Case in `body`; `target` leaves it.
     Case,       ///< `code` is the value, or empty for default.
     Label,      ///< `target`.
-    Jump,       ///< To `target`.
-    ItemLoop,   ///< Runs `body` for each item of the lane; `next` ends one item, `target` a row.
+    Jump,       ///< To `target`. One that ends an added function has the result as `code`.
+    /// Runs `body` for each item of the lane; `next` ends one item, `target` a row. `code`, if
+    /// any, holds on the trips on which every lane that gets that far jumps to `target`.
+    ItemLoop,
   };
   enum class LoopForm : uint8_t { For, While, DoWhile };
 
   Kind kind = Kind::Simple;
-  Code code;
+  Expr code;
   Variable *variable = nullptr;
   Target *target = nullptr;
   Target *next = nullptr;
@@ -100,17 +58,20 @@ struct Stmt {
   Stmts step;
 
   LoopForm form = LoopForm::For;
-  Code hints;            ///< Unroll hints of a loop; floating-point pragmas of a block.
-  bool isBraced = false; ///< An initialiser in braces; a body or branch that had them.
-  bool isElseBraced = false;
-  bool isExpression = true; ///< A Simple that lacks its semicolon and can stand in a loop header.
-  bool isShared = false;    ///< Declares only things with shared storage.
-  bool isSealed = false;    ///< A block that holds labels, and is never split.
-  bool isUnscoped = false;  ///< A block that exists only to be jumped out of.
-  bool isGuard = false;     ///< An if that skips the items which wait for a later point.
-  bool isBounded = false;   ///< A loop whose header alone ends it soon.
-  std::optional<UpperBound> bound;
+  Fragment hints;            ///< Unroll hints of a loop; floating-point pragmas of a block.
+  bool isList = false;       ///< An initialiser in braces.
+  bool isExpression = true;  ///< A Simple that lacks its semicolon and can stand in a loop header.
+  bool isShared = false;     ///< Declares only things with shared storage.
+  bool isSealed = false;     ///< A block that holds labels, and is never split.
+  bool isUnscoped = false;   ///< A block that exists only to be jumped out of.
+  bool isGuard = false;      ///< An if that skips the items which wait for a later point.
+  bool isBounded = false;    ///< A loop that seems to end soon. Ask `endsSoon` to rely on that.
+  bool isWorkaround = false; ///< Only a driver's fault needs it.
+  bool isInactive = false;   ///< A declaration in a branch that this parse does not take.
 
+  Setting setting;
+  Setting elseSetting;
+  std::optional<bool> elseStartsLine;
   std::vector<Trivia> leading;
   std::string trailing;
   TokenIndex first = noIndex; ///< The keyword or brace in the source.
@@ -126,39 +87,50 @@ struct Stmt {
   std::array<const Stmts *, 4> lists() const { return {&init, &body, &otherwise, &step}; }
 };
 
-/// A kernel's body, and the owner of all that its statements point to.
+enum class Qualifier : uint8_t { None, Const, Volatile, Local };
+
+/// A kernel's body or an added function, and the owner of all that its statements point to.
 struct Function {
   Mapping mapping;
   unsigned version = 120;
-  std::string name; ///< Of an added function.
-  Stmt body;        ///< A block, whose target is the kernel's end.
+  std::string name;           ///< Of an added function.
+  std::optional<Type> result; ///< Set if the printer is to write the signature too.
+  Stmt body;                  ///< A block, whose target is the end. A clone is one Simple.
   std::vector<Variable *> parameters;
+  // These three are null in the dimensions that are not folded.
   std::array<Variable *, dimensionCount> localIds{};
-  std::array<Variable *, dimensionCount> items{}; ///< The counters of the item loops.
+  std::array<Variable *, dimensionCount> globalIds{}; ///< Also null until one is asked for.
+  std::array<Variable *, dimensionCount> items{};     ///< The counters of the item loops.
   uint64_t addedLocalBytes = 0;
+  int braceHabit = 0; ///< Above zero if most of the source's braces start a line.
 
   std::deque<Variable> variables;
   std::deque<Target> targets;
 
-  /// A generated variable of a type that needs no declarator.
-  Variable *makeVariable(std::string name, Code type);
+  /// A generated variable. Of an unknown type, it still needs its declarators.
+  Variable *makeVariable(std::string name, Type type, Qualifier qualifier = Qualifier::None);
   Target *makeTarget(std::string name, std::string flagName);
+
+  /// A name such as local_y, or `inOneDimension` for a group that has no other.
+  std::string nameFor(std::string_view stem, std::string_view inOneDimension,
+                      unsigned dimension) const;
+  /// OpenCL C has `static` since it can link programs.
+  bool hasStatic() const { return version >= 120; }
 };
 
-Stmt makeSimple(Code code);
-Stmt makeDeclare(Variable *variable, Code initialiser = {});
-Stmt makeAssign(Variable *variable, Code value);
-Stmt makeInitialise(Variable *variable, Code initialiser);
-Stmt makeBarrier(Code fences);
+Stmt makeSimple(Expr code);
+Stmt makeDeclare(Variable *variable, const Expr &initialiser = {});
+Stmt makeAssign(Variable *variable, const Expr &value);
+Stmt makeInitialise(Variable *variable, const Expr &initialiser);
 Stmt makeBlock(Stmts body, Target *target = nullptr);
-Stmt makeIf(Code condition, Stmts body, Stmts otherwise = {});
+Stmt makeIf(Expr condition, Stmts body, Stmts otherwise = {});
 Stmt makeJump(Target *target);
 Stmt makeLabel(Target *target);
 Stmt commentsAlone(std::vector<Trivia> trivia);
 Stmt makeEndlessLoop(Function &function, Stmts body);
 /// `for (T counter = first; counter < end; counter += stride) body`
-Stmt makeCountedLoop(Function &function, Variable *counter, Code first, Code end, uint64_t stride,
-                     Stmts body);
+Stmt makeCountedLoop(Function &function, Variable *counter, const Expr &first, const Expr &end,
+                     uint64_t stride, Stmts body);
 
 template <class... Statements> Stmts listOf(Statements &&...statements) {
   Stmts list;
@@ -169,22 +141,22 @@ template <class... Statements> Stmts listOf(Statements &&...statements) {
 void append(Stmts &list, Stmts more);
 
 bool jumpsTo(const Stmt &root, const Target *target);
+bool holdsItemLoop(const Stmt &root);
 
 /// Removes jumps to `target` after which nothing would run anyway.
 void dropFinalJumps(Stmts &list, const Target *target);
 
-/// The fences that order everything a barrier can order.
-Code allFences(const Function &function);
-
 /// Visits `root` and every statement below it, parents first.
-void forEachStmt(Stmt &root, const std::function<void(Stmt &)> &visit);
-void forEachStmt(const Stmt &root, const std::function<void(const Stmt &)> &visit);
+void forEachStmt(Stmt &root, llvm::function_ref<void(Stmt &)> visit);
+void forEachStmt(const Stmt &root, llvm::function_ref<void(const Stmt &)> visit);
 
 /// Visits the code of this statement alone, the type of a variable that it declares included.
-void forEachCode(const Stmt &statement, const std::function<void(const Code &)> &visit);
+void forEachCode(const Stmt &statement, llvm::function_ref<void(const Expr &)> visit);
+/// Likewise, and keeps what `change` returns.
+void changeEachCode(Stmt &statement, llvm::function_ref<Expr(const Expr &)> change);
 
 /// Visits each use of a variable in this statement alone. An initialiser writes its variable.
-void forEachUse(const Stmt &statement, const std::function<void(Variable &, Access)> &visit);
+void forEachUse(const Stmt &statement, llvm::function_ref<void(Variable &, Access)> visit);
 
 /// Brings `effects` up to date in the whole subtree.
 void summarise(Stmt &root);

@@ -43,10 +43,6 @@ bool isOrderedType(clang::QualType type) {
   return (type->isPointerType() ? type->getPointeeType() : type).isVolatileQualified();
 }
 
-Code inactiveText(std::string_view text) {
-  return Code::of({.kind = Piece::Kind::Inactive, .text = std::string(text)});
-}
-
 } // namespace
 
 const clang::VarDecl *Lifter::variableNamed(std::string_view name) const {
@@ -178,22 +174,21 @@ bool Lifter::keepConditional(uint32_t outermost) {
   return true;
 }
 
-Code Lifter::inactiveBranch(uint32_t index, uint32_t branchIndex) {
+Fragment Lifter::inactiveBranch(uint32_t index, uint32_t branchIndex) {
   const Conditional &conditional = tokens.source.conditionals[index];
   std::string_view text =
       tokens.source.textAt({conditional.file, conditional.branches[branchIndex].body});
   auto part = [&](uint32_t begin, uint32_t end) {
-    Code code = inactiveText(Span{begin, end}.of(text));
     uint32_t start = conditional.branches[branchIndex].body.begin;
-    code.pieces.back().written = {conditional.file, {start + begin, start + end}};
-    return code;
+    return inactiveText(std::string(Span{begin, end}.of(text)),
+                        {conditional.file, {start + begin, start + end}});
   };
   if (program.variants.isConstant(index))
-    return part(0, text.size());
+    return {part(0, text.size())};
   const std::vector<RawToken> &branch = program.variants.tokensOf(index, branchIndex);
-  Code out;
-  out.effects = Effect::ReadsMemory | Effect::WritesMemory | Effect::Varies | Effect::MayTrap |
-                program.otherEffects.ofTokens(branch);
+  Fragment out;
+  Effects effects = Effect::ReadsMemory | Effect::WritesMemory | Effect::Varies | Effect::MayTrap |
+                    program.otherEffects.ofTokens(branch);
   uint32_t copied = 0;
   for (size_t at : codeTokensOf(branch)) {
     const RawToken &token = branch[at];
@@ -201,31 +196,31 @@ Code Lifter::inactiveBranch(uint32_t index, uint32_t branchIndex) {
       continue;
     const clang::VarDecl *variable = variableNamed(token.text);
     if (variable && isOrderedType(variable->getType()))
-      out.effects |= Effect::Ordered | Effect::MayBlock;
+      effects |= Effect::Ordered | Effect::MayBlock;
     if (variable) {
-      out += part(copied, token.span.begin);
-      out +=
-          Code(frame->bindings.lookup(variable).asVariable(), accessInBranch(branch, at, variable));
-      Piece &use = out.pieces.back();
-      use.isInactive = true;
-      if (mayWrite(use.access))
-        use.variable->localIdDimension = noIndex;
+      out.push_back(part(copied, token.span.begin));
+      Expr use(frame->bindings.lookup(variable).asVariable(), accessInBranch(branch, at, variable));
+      out.push_back(use.with([](Node &node) { node.isInactive = true; }));
       copied = token.span.end;
     }
   }
-  return out + part(copied, text.size());
+  out.push_back(part(copied, text.size()).with([&](Node &last) {
+    last.ownEffects = effects;
+    last.isUncertain = true;
+  }));
+  return out;
 }
 
 /// The directives `first` to `last`, as far as they stay in the leaf that covers `whole`.
-Code Lifter::directivesBetween(uint32_t first, uint32_t last, TokenRange whole) {
+Fragment Lifter::directivesBetween(uint32_t first, uint32_t last, TokenRange whole) {
   const Preprocessed &source = tokens.source;
-  Code out;
+  Fragment out;
   for (uint32_t at = first; at < last; ++at) {
     const Directive &line = source.directives[at];
     if (line.kind == Directive::Kind::Pragma &&
         !llvm::is_contained({PragmaKind::MacroState, PragmaKind::Packing},
                             classifyPragma(line.text)))
-      out += makePragma(line.text, at);
+      out.push_back(pragma(line.text, at));
     if (!line.isConditional())
       continue;
     const Conditional &conditional = source.conditionals[line.subject];
@@ -234,12 +229,12 @@ Code Lifter::directivesBetween(uint32_t first, uint32_t last, TokenRange whole) 
       keepConditional(line.subject);
     if (!frame->keptConditionals.contains(line.subject))
       continue;
-    out += inactiveText("\n" + std::string(source.textAt(line.place)));
+    out.push_back(inactiveText("\n" + std::string(source.textAt(line.place))));
     for (uint32_t branch = 0; branch < conditional.branches.size(); ++branch)
       if (branch != conditional.taken &&
           conditional.branches[branch].directive.begin == line.place.span.begin)
-        out += inactiveBranch(line.subject, branch);
-    out += inactiveText("\n");
+        llvm::append_range(out, inactiveBranch(line.subject, branch));
+    out.push_back(inactiveText("\n"));
   }
   return out;
 }
@@ -299,14 +294,13 @@ size_t Lifter::liftConditionalStatements(llvm::ArrayRef<const clang::Stmt *> sta
       continue;
 
     uint32_t past = conditional.lastDirective + 1;
-    Code leaf = directivesBetween(line, std::min(past, last), {});
+    Fragment leaf = directivesBetween(line, std::min(past, last), {});
     if (count) {
-      copyTokens(conditional.tokens, leaf);
-      leaf += directivesBetween(source.directivesBefore({conditional.tokens.end, end + 1}).first,
-                                past, {});
+      llvm::append_range(leaf, tokensIn(conditional.tokens));
+      uint32_t closing = source.directivesBefore({conditional.tokens.end, end + 1}).first;
+      llvm::append_range(leaf, directivesBetween(closing, past, {}));
     }
-    weakenWrites(leaf);
-    out.push_back(makeSimple(std::move(leaf)));
+    out.push_back(makeSimple(weakened(opaque(std::move(leaf)))));
     out.back().isExpression = false;
     if (count)
       return count;

@@ -45,10 +45,15 @@ TokenIndex Lifter::declaratorStart(TokenIndex from, TokenIndex name) const {
   return name;
 }
 
+TokenRange Lifter::signatureOf(const clang::FunctionDecl &definition) const {
+  return {program.unit.tokensOf(definition).begin, rangeOf(*definition.getBody()).begin + 1};
+}
+
 Variable *Lifter::declareParameter(const clang::ParmVarDecl &parameter) {
   TokenIndex name = tokens.indexOf(parameter.getLocation());
   Variable &variable = function.variables.emplace_back(Variable{parameter.getNameAsString()});
   variable.nameToken = name;
+  variable.typeTokens = signatureOf(frame->function);
   variable.isAddressTaken = frame->index.usageOf(&parameter).isAddressTaken;
   TokenIndex open = tokens.indexOf(frame->function.getLocation());
   while (tokens[open].text != "(")
@@ -62,8 +67,8 @@ Variable *Lifter::declareParameter(const clang::ParmVarDecl &parameter) {
     program.assumptions.evaluated.push_back(range);
   } else {
     TokenIndex start = declaratorStart(range.begin, name);
-    variable.written = {code({range.begin, start}), code({start, name}),
-                        code({name + 1, range.end})};
+    variable.written = {tokensIn({range.begin, start}), tokensIn({start, name}),
+                        tokensIn({name + 1, range.end})};
   }
   describe(variable, parameter.getType(), parameter.getLocation());
   // With const and a constant argument it would be a constant, which changes what is fused.
@@ -84,14 +89,16 @@ Variable *Lifter::declareResult(const clang::FunctionDecl &definition) {
       at = tokens.closerOf(at + 1);
     else if (!llvm::is_contained(
                  {"static", "extern", "inline", "__inline", "__inline__", "_Noreturn"}, text))
-      (text == "*" || !type.prefix.empty() ? type.prefix : type.specifiers) += token(at);
+      (text == "*" || !type.prefix.empty() ? type.prefix : type.specifiers).push_back(token(at));
   }
   if (type.specifiers.empty())
-    type.specifiers = "int";
+    type.specifiers = {word(intType.name())};
   Variable *result = function.makeVariable(name, {});
   result->written = std::move(type);
   describe(*result, definition.getReturnType(), definition.getLocation());
   result->written = result->assignable;
+  result->typeTokens = signatureOf(definition);
+  result->isTemporary = true;
   return result;
 }
 
@@ -106,25 +113,26 @@ void Lifter::declareTypeName(const clang::NamedDecl &declaration, std::string na
     TokenIndex last = type.isTag ? type.nameToken : tokens.indexOf(declaration.getEndLoc());
     frame->typesInScope.push_back({type.name, &type, last + 1});
     if (auto renamed = frame->bindings.find(&declaration); renamed != frame->bindings.end())
-      type.name = renamed->second.pieces[0].text;
+      type.name = renamed->second->text;
   }
 }
 
 /// A statement that declares only types. It comes from the one that begins at the token `first`.
-Stmt Lifter::typeStatement(TokenIndex first, Code definition) {
-  Stmt statement = makeSimple(std::move(definition));
+Stmt Lifter::typeStatement(TokenIndex first, Fragment definition) {
+  auto packed = frame->packed.find(first);
+  bool isPacked = packed != frame->packed.end();
+  if (isPacked)
+    definition =
+        enterPacking(packed->second.second) + definition + Fragment{word(";"), leavePacking()};
+  Stmt statement = makeSimple(opaque(std::move(definition)));
   statement.isShared = true;
-  if (auto packed = frame->packed.find(first); packed != frame->packed.end()) {
-    statement.code =
-        enterPacking(packed->second.second) + std::move(statement.code) + ";" + leavePacking();
-    statement.isExpression = false;
-  }
+  statement.isExpression = !isPacked;
   return statement;
 }
 
 /// Makes a struct, union or enum that is defined among `specifiers` a statement of its own, and
 /// returns the specifiers that name it instead.
-Code Lifter::liftTagDefinition(const clang::TagDecl &tag, TokenRange specifiers, Stmts &out) {
+Fragment Lifter::liftTagDefinition(const clang::TagDecl &tag, TokenRange specifiers, Stmts &out) {
   TokenIndex keyword = tokens.indexOf(tag.getBeginLoc());
   TokenIndex open = tokens.indexOf(tag.getBraceRange().getBegin());
   TokenIndex end = tokens.closerOf(open) + 1;
@@ -133,24 +141,23 @@ Code Lifter::liftTagDefinition(const clang::TagDecl &tag, TokenRange specifiers,
   if (!tag.getIdentifier())
     declareTypeName(tag, "unnamed_" + tag.getKindName().str());
   Variable *name = sharedNames[&tag];
-  Code head = code({keyword, open});
+  Fragment head = tokensIn({keyword, open});
   if (name->isGenerated)
-    head += " " + Code(name, Access::Declare);
-  out.push_back(typeStatement(specifiers.begin, std::move(head) + " " + code({open, end})));
-  Code before = code({specifiers.begin, keyword});
-  Code after = code({end, specifiers.end});
-  return compose("$$$ $$$", {before,
-                             before.empty() ? "" : " ",
-                             tag.getKindName().str(),
-                             {name, Access::Mention},
-                             after.empty() ? "" : " ",
-                             after});
+    head = head + Fragment{word(" "), {name, Access::Declare}};
+  head.push_back(word(" "));
+  out.push_back(typeStatement(specifiers.begin, head + tokensIn({open, end})));
+  Fragment naming = tokensIn({specifiers.begin, keyword});
+  naming.push_back(word((naming.empty() ? "" : " ") + tag.getKindName().str() + " "));
+  naming.emplace_back(name, Access::Mention);
+  if (end < specifiers.end)
+    naming.push_back(word(" "));
+  return naming + tokensIn({end, specifiers.end});
 }
 
 void Lifter::liftDeclarations(const clang::DeclStmt &statement, Stmts &out) {
   TokenRange range = rangeOf(statement);
   if (auto moved = frame->substitutions.find(range.begin);
-      moved != frame->substitutions.end() && moved->second.first == range.end)
+      moved != frame->substitutions.end() && moved->second.end == range.end)
     return;
   --range.end;
   std::function<void(const clang::Decl *)> declareTypes = [&](const clang::Decl *declaration) {
@@ -187,19 +194,19 @@ void Lifter::liftDeclarations(const clang::DeclStmt &statement, Stmts &out) {
   bool movesShared = frame->returnTarget != function.body.target && isKernel(frame->function);
   Stmts lifted;
   if (variables.empty()) {
-    lifted.push_back(typeStatement(range.begin, code(range)));
+    lifted.push_back(typeStatement(range.begin, tokensIn(range)));
   } else {
     TokenIndex start = declaratorStart(range.begin, tokens.indexOf(variables[0]->getLocation()));
-    Code specifiers = definition && tokens.indexOf(definition->getBeginLoc()) < start
-                          ? liftTagDefinition(*definition, {range.begin, start}, lifted)
-                          : code({range.begin, start});
+    Fragment specifiers = definition && tokens.indexOf(definition->getBeginLoc()) < start
+                              ? liftTagDefinition(*definition, {range.begin, start}, lifted)
+                              : tokensIn({range.begin, start});
     if (llvm::any_of(variables, [](const clang::VarDecl *variable) {
           return !variable->getType()->getBaseElementTypeUnsafe()->isPointerType();
         }))
       program.assumptions.stored.push_back({range.begin, start});
     for (const clang::VarDecl *variable : variables) {
       TokenIndex end = findOutsideBrackets({start, range.end}, ",");
-      liftVariable(*variable, specifiers, {start, end}, lifted);
+      liftVariable(*variable, specifiers, range.begin, {start, end}, lifted);
       start = end + 1;
     }
   }
@@ -212,8 +219,8 @@ void Lifter::liftDeclarations(const clang::DeclStmt &statement, Stmts &out) {
   }
 }
 
-void Lifter::liftVariable(const clang::VarDecl &declaration, const Code &specifiers,
-                          TokenRange range, Stmts &out) {
+void Lifter::liftVariable(const clang::VarDecl &declaration, const Fragment &specifiers,
+                          TokenIndex first, TokenRange range, Stmts &out) {
   QualType type = declaration.getType();
   frame->variablesInScope.push_back(&declaration);
   bool isLocal = type.getAddressSpace() == clang::LangAS::opencl_local;
@@ -222,6 +229,8 @@ void Lifter::liftVariable(const clang::VarDecl &declaration, const Code &specifi
     return;
   }
   Variable &variable = function.variables.emplace_back(Variable{declaration.getNameAsString()});
+  variable.type = typeFrom(ast, type);
+  variable.space = spaceOf(type);
   frame->bindings[&declaration] = &variable;
   if (isLocal)
     sharedNames[&declaration] = &variable;
@@ -229,51 +238,43 @@ void Lifter::liftVariable(const clang::VarDecl &declaration, const Code &specifi
   TokenIndex equals = findOutsideBrackets(range, "=");
 
   const clang::Expr *initialiser = declaration.getInit();
-  Code value;
+  Expr value;
   if (initialiser) {
     hoist(*initialiser, out);
-    value = code({equals + 1, range.end});
+    value = code({equals + 1, range.end}, initialiser);
   }
-  bool namesOnlyShared = llvm::all_of(value.pieces, [](const Piece &piece) {
-    return !piece.variable || piece.access == Access::Mention ||
-           (piece.variable->storage == Storage::Shared && !piece.variable->isParameter);
+  bool namesOnlyShared = !anyLeaf(value, [](const Node &leaf) {
+    return leaf.variable && leaf.access != Access::Mention &&
+           (leaf.variable->storage != Storage::Shared || leaf.variable->isParameter);
   });
   bool isConstant = initialiser && ast.getBaseElementType(type).isConstQualified() &&
                     !type.isVolatileQualified() && namesOnlyShared &&
-                    !value.effects.has(Effect::Varies | Effect::WritesMemory) &&
+                    !value.effects().has(Effect::Varies | Effect::WritesMemory) &&
                     initialiser->isConstantInitializer(program.unit.ast(), false);
   if (isConstant || type->isSamplerT() || !isPrivate(declaration))
     variable.storage = Storage::Shared;
   if (type->isSamplerT() && frame->index.usageOf(&declaration).isWritten)
     program.unit.refuse(declaration.getLocation(), "a sampler that changes cannot be folded");
 
-  variable.written = {specifiers, code({range.begin, name}), code({name + 1, equals})};
+  variable.written = {specifiers, tokensIn({range.begin, name}), tokensIn({name + 1, equals})};
+  variable.typeTokens = {first, type->getContainedDeducedType() ? range.end : equals};
   variable.isAddressTaken = frame->index.usageOf(&declaration).isAddressTaken;
   variable.isOverAligned = declaration.hasAttr<clang::AlignedAttr>();
   describe(variable, type, declaration.getLocation());
-  std::vector<Piece> &suffix = variable.assignable.suffix.pieces;
-  auto open = llvm::find_if(suffix, [](const Piece &piece) { return piece.text != ")"; });
+  Fragment &suffix = variable.assignable.suffix;
+  auto open = llvm::find_if(suffix, [](const Expr &part) { return part->text != ")"; });
   if (variable.storage != Storage::Shared &&
       declaration.getTypeSourceInfo()->getType()->isIncompleteArrayType()) {
     program.assumptions.evaluated.push_back(range);
-    if (suffix.end() - open > 1 && open[0].text == "[" && open[1].text == "]")
-      suffix.insert(open + 1, Code(ast.getAsConstantArrayType(type)->getZExtSize()).pieces[0]);
+    if (suffix.end() - open > 1 && open[0]->text == "[" && open[1]->text == "]")
+      suffix.insert(open + 1, ast.getAsConstantArrayType(type)->getZExtSize());
     else
       respell(variable, type, declaration.getLocation());
   }
   if (type->getContainedDeducedType())
     program.assumptions.typed.push_back(range);
-  if (initialiser && !frame->index.usageOf(&declaration).isWritten && type->isIntegerType() &&
-      ast.getIntWidth(type) >= 32)
-    variable.localIdDimension = localIdDimensionOf(*initialiser);
-  // On another device, a macro or a narrower type could make it something else.
-  const auto *alias = type->getAs<clang::TypedefType>();
-  if (variable.localIdDimension != noIndex &&
-      ((alias && sharedNames.contains(alias->getDecl())) ||
-       program.variants.mayVary({tokens.indexOf(declaration.getBeginLoc()), range.end})))
-    variable.localIdDimension = noIndex;
-  out.push_back(makeDeclare(&variable, std::move(value)));
-  out.back().isBraced = initialiser && tokens[equals + 1].text == "{";
+  out.push_back(makeDeclare(&variable, value));
+  out.back().isList = initialiser && tokens[equals + 1].text == "{";
 }
 
 } // namespace clfold

@@ -1,5 +1,6 @@
 // Lifting expressions. Whatever holds a barrier or a jump leaves its expression and becomes
 // statements, and the operands that Clang would have evaluated earlier are saved first.
+#include "IR/Barriers.h"
 #include "Lift/Lifter.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -9,19 +10,18 @@ namespace clfold {
 
 using clang::BinaryOperator;
 using clang::CallExpr;
-using clang::Expr;
 using llvm::dyn_cast;
 using llvm::isa;
 
 namespace {
 
-const BinaryOperator *asComma(const Expr &expression) {
+const BinaryOperator *asComma(const clang::Expr &expression) {
   const auto *binary = dyn_cast<BinaryOperator>(expression.IgnoreParenImpCasts());
   return binary && binary->isCommaOp() ? binary : nullptr;
 }
 
 /// `a && b`, `a || b` or `a ? b : c` on scalars: the later operands may not run.
-bool isChoice(const Expr &expression) {
+bool isChoice(const clang::Expr &expression) {
   if (const auto *binary = dyn_cast<BinaryOperator>(&expression))
     return binary->isLogicalOp() && !binary->getType()->isVectorType();
   const auto *ternary = dyn_cast<clang::ConditionalOperator>(&expression);
@@ -29,9 +29,10 @@ bool isChoice(const Expr &expression) {
 }
 
 /// Nested lists are flattened: with designators, an inner one is no run of tokens.
-void collectOperands(const Expr &expression, llvm::SetVector<const Expr *> &operands) {
+void collectOperands(const clang::Expr &expression,
+                     llvm::SetVector<const clang::Expr *> &operands) {
   for (const clang::Stmt *child : expression.children()) {
-    const auto *operand = llvm::dyn_cast_or_null<Expr>(child);
+    const auto *operand = llvm::dyn_cast_or_null<clang::Expr>(child);
     if (llvm::isa_and_nonnull<clang::InitListExpr, clang::DesignatedInitUpdateExpr>(operand))
       collectOperands(*operand, operands);
     else if (operand && operand->getBeginLoc().isValid() && !isConstantSampler(*operand))
@@ -39,37 +40,37 @@ void collectOperands(const Expr &expression, llvm::SetVector<const Expr *> &oper
   }
 }
 
-llvm::SmallVector<const Expr *, 0> operandsInOrder(const Expr &expression) {
-  llvm::SetVector<const Expr *> found;
+llvm::SmallVector<const clang::Expr *, 0> operandsInOrder(const clang::Expr &expression) {
+  llvm::SetVector<const clang::Expr *> found;
   collectOperands(expression, found);
-  llvm::SmallVector<const Expr *, 0> operands = found.takeVector();
+  llvm::SmallVector<const clang::Expr *, 0> operands = found.takeVector();
   if (const auto *binary = dyn_cast<BinaryOperator>(&expression);
       binary && binary->isAssignmentOp())
     std::swap(operands[0], operands[1]);
   return operands;
 }
 
-const clang::ConditionalOperator *asChoiceOfFloats(const Expr &expression) {
+const clang::ConditionalOperator *asChoiceOfFloats(const clang::Expr &expression) {
   return isChoice(expression) && expression.getType()->hasFloatingRepresentation()
              ? dyn_cast<clang::ConditionalOperator>(&expression)
              : nullptr;
 }
 
 /// Clang emits just this arm of a choice with a constant condition, so it may fuse with a sum.
-const Expr *liveArmOf(const clang::ASTContext &ast, const Expr &expression) {
+const clang::Expr *liveArmOf(const clang::ASTContext &ast, const clang::Expr &expression) {
   const clang::ConditionalOperator *choice = asChoiceOfFloats(expression);
-  Expr::EvalResult condition;
+  clang::Expr::EvalResult condition;
   if (!choice || !choice->getCond()->EvaluateAsInt(condition, ast))
     return nullptr;
   return condition.Val.getInt().isZero() ? choice->getFalseExpr() : choice->getTrueExpr();
 }
 
 /// A product may fuse with the sum that it feeds, but only within one expression.
-bool mayFuse(const clang::ASTContext &ast, const Expr &expression) {
+bool mayFuse(const clang::ASTContext &ast, const clang::Expr &expression) {
   if (!expression.getType()->hasFloatingRepresentation())
     return false;
-  const Expr *inner = expression.IgnoreParenCasts();
-  if (const Expr *arm = liveArmOf(ast, *inner))
+  const clang::Expr *inner = expression.IgnoreParenCasts();
+  if (const clang::Expr *arm = liveArmOf(ast, *inner))
     return mayFuse(ast, *arm);
   if (const auto *unary = dyn_cast<clang::UnaryOperator>(inner))
     return unary->isArithmeticOp();
@@ -79,28 +80,23 @@ bool mayFuse(const clang::ASTContext &ast, const Expr &expression) {
 }
 
 /// A function, an image or the like, whatever effects another definition of its macro has.
-bool namesWhatCannotChange(const Expr &expression) {
+bool namesWhatCannotChange(const clang::Expr &expression) {
   const auto *name = dyn_cast<clang::DeclRefExpr>(expression.IgnoreParenImpCasts());
   return name && (isa<clang::FunctionDecl>(name->getDecl()) || name->getType()->isImageType() ||
                   name->getType()->isSamplerT() || name->getType()->isPipeType());
 }
 
-bool isUnusedValue(clang::ASTContext &ast, const Expr &expression) {
-  const Expr *culprit = nullptr;
+bool isUnusedValue(clang::ASTContext &ast, const clang::Expr &expression) {
+  const clang::Expr *culprit = nullptr;
   clang::SourceLocation at;
   clang::SourceRange first;
   clang::SourceRange second;
   return expression.isUnusedResultAWarning(culprit, at, first, second, ast);
 }
 
-bool assumesFiniteMath(const BuildOptions &options) {
-  return llvm::is_contained(options.languageFlags, "-cl-fast-relaxed-math") ||
-         llvm::is_contained(options.languageFlags, "-cl-finite-math-only");
-}
-
 } // namespace
 
-bool Lifter::needsHoisting(const Expr &expression) {
+bool Lifter::needsHoisting(const clang::Expr &expression) {
   return frame->index.needsHoisting(rangeOf(expression));
 }
 
@@ -108,17 +104,17 @@ bool Lifter::holdsBarrier(const CallExpr &call) {
   return frame->index[tokens.indexOf(call.getRParenLoc())].effects.has(Effect::Barrier);
 }
 
-void Lifter::substitute(const Expr &expression, Code replacement) {
+void Lifter::substitute(const clang::Expr &expression, Expr replacement) {
   TokenRange range = rangeOf(expression);
-  frame->substitutions[range.begin] = {range.end, std::move(replacement).standingFor(range)};
+  frame->substitutions[range.begin] = {range.end, std::move(replacement)};
 }
 
-Code Lifter::value(const Expr &expression, Stmts &out) {
+Expr Lifter::value(const clang::Expr &expression, Stmts &out) {
   hoist(expression, out);
   return code(expression);
 }
 
-Code Lifter::lastValue(const Expr &expression, Stmts &out) {
+Expr Lifter::lastValue(const clang::Expr &expression, Stmts &out) {
   const BinaryOperator *comma = asComma(expression);
   if (!comma)
     return value(expression, out);
@@ -126,11 +122,7 @@ Code Lifter::lastValue(const Expr &expression, Stmts &out) {
   return lastValue(*comma->getRHS(), out);
 }
 
-Code Lifter::bracketedIfComma(const Expr &expression, Code value) {
-  return asComma(expression) ? bracketed(std::move(value)) : value;
-}
-
-void Lifter::discardEach(const Expr &expression, Stmts &out) {
+void Lifter::discardEach(const clang::Expr &expression, Stmts &out) {
   const BinaryOperator *comma = asComma(expression);
   if (!comma ||
       (tokens.isFromMacro(tokens.indexOf(comma->getOperatorLoc())) && !needsHoisting(*comma)))
@@ -139,9 +131,9 @@ void Lifter::discardEach(const Expr &expression, Stmts &out) {
   discardEach(*comma->getRHS(), out);
 }
 
-void Lifter::discard(const Expr &expression, Stmts &out) {
+void Lifter::discard(const clang::Expr &expression, Stmts &out) {
   if (needsHoisting(expression)) {
-    const Expr *inner = expression.IgnoreParenCasts();
+    const clang::Expr *inner = expression.IgnoreParenCasts();
     if (asComma(*inner))
       return discardEach(*inner, out);
     if (const auto *call = dyn_cast<CallExpr>(inner); call && holdsBarrier(*call)) {
@@ -160,13 +152,12 @@ void Lifter::discard(const Expr &expression, Stmts &out) {
       !program.variants.holdsConditional(rangeOf(expression)))
     return;
   // A part that was cut out of its expression must not draw a warning that the whole did not.
-  Code rest = value(expression, out);
-  out.push_back(makeSimple(isUnusedValue(program.unit.ast(), expression)
-                               ? "(void)" + bracketed(std::move(rest))
-                               : std::move(rest)));
+  Expr rest = value(expression, out);
+  out.push_back(
+      makeSimple(isUnusedValue(program.unit.ast(), expression) ? cast(voidType, rest) : rest));
 }
 
-void Lifter::hoist(const Expr &expression, Stmts &out) {
+void Lifter::hoist(const clang::Expr &expression, Stmts &out) {
   if (isConstantSampler(expression) || !needsHoisting(expression) ||
       isa<clang::UnaryExprOrTypeTraitExpr>(expression))
     return;
@@ -176,7 +167,7 @@ void Lifter::hoist(const Expr &expression, Stmts &out) {
     hoistWithin(expression, out);
 }
 
-void Lifter::hoistWithin(const Expr &expression, Stmts &out) {
+void Lifter::hoistWithin(const clang::Expr &expression, Stmts &out) {
   bool isVoid = expression.getType()->isVoidType();
   const auto *call = dyn_cast<CallExpr>(&expression);
   const auto *binary = dyn_cast<BinaryOperator>(&expression);
@@ -186,26 +177,26 @@ void Lifter::hoistWithin(const Expr &expression, Stmts &out) {
     return;
   } else if (binary && binary->isCommaOp()) {
     substitute(expression, lastValue(expression, out));
-  } else if (const Expr *live = liveArmOf(ast, expression)) {
+  } else if (const clang::Expr *live = liveArmOf(ast, expression)) {
     hoistLiveArm(*asChoiceOfFloats(expression), *live, out);
   } else if (asChoiceOfFloats(expression) || // What is left of its condition may be constant.
              (isChoice(expression) &&
               llvm::any_of(llvm::drop_begin(operandsInOrder(expression)),
-                           [&](const Expr *arm) { return needsHoisting(*arm); }))) {
+                           [&](const clang::Expr *arm) { return needsHoisting(*arm); }))) {
     substitute(expression, hoistChoice(expression, !isVoid, out));
   } else if (const auto *block = dyn_cast<clang::StmtExpr>(&expression)) {
-    if (!isVoid && !isa<Expr>(block->getSubStmt()->body_back()))
+    if (!isVoid && !isa<clang::Expr>(block->getSubStmt()->body_back()))
       program.unit.refuse(block->getBeginLoc(), "this statement expression must end in its value");
     Variable *result = isVoid ? nullptr : makeTemporary("value", *block);
     if (result)
       out.push_back(makeDeclare(result));
     llvm::SaveAndRestore<Stmts *> outsideChoice(unconditional, nullptr);
     appendBlock(liftCompound(*block->getSubStmt(), result), out);
-    substitute(expression, result ? Code(result) : Code("(void)0"));
+    substitute(expression, result ? result : nothing());
   } else if (isa<clang::BinaryConditionalOperator>(expression)) {
     program.unit.refuse(expression.getExprLoc(),
                         "'?:' without a middle operand cannot hold a barrier; write it out");
-  } else if (const Expr *chosen = expression.IgnoreParens(); chosen != &expression) {
+  } else if (const clang::Expr *chosen = expression.IgnoreParens(); chosen != &expression) {
     hoist(*chosen, out);
   } else {
     hoistOperands(expression, out);
@@ -213,24 +204,26 @@ void Lifter::hoistWithin(const Expr &expression, Stmts &out) {
 }
 
 /// The choice stays in its expression, with constants for the parts that never run.
-void Lifter::hoistLiveArm(const clang::ConditionalOperator &choice, const Expr &live, Stmts &out) {
+void Lifter::hoistLiveArm(const clang::ConditionalOperator &choice, const clang::Expr &live,
+                          Stmts &out) {
   bool isTrue = &live == choice.getTrueExpr();
-  const Expr &dead = *(isTrue ? choice.getFalseExpr() : choice.getTrueExpr());
+  const clang::Expr &dead = *(isTrue ? choice.getFalseExpr() : choice.getTrueExpr());
   program.assumptions.evaluated.push_back(rangeOf(*choice.getCond()));
   if (needsHoisting(*choice.getCond()))
-    substitute(*choice.getCond(), isTrue ? "1" : "0");
+    substitute(*choice.getCond(), isTrue ? 1 : 0);
   if (needsHoisting(dead)) {
     program.assumptions.typed.push_back(rangeOf(choice));
-    substitute(dead, "(" + spell(choice.getType(), true, choice.getExprLoc()).specifiers + ")0");
+    substitute(dead, cast(typeFrom(ast, choice.getType()),
+                          spell(choice.getType(), true, choice.getExprLoc()).specifiers, 0));
   }
   hoist(live, out);
 }
 
-void Lifter::hoistOperands(const Expr &expression, Stmts &out) {
+void Lifter::hoistOperands(const clang::Expr &expression, Stmts &out) {
   auto operands = operandsInOrder(expression);
   while (!operands.empty() && !needsHoisting(*operands.back()))
     operands.pop_back();
-  for (const Expr *operand : operands) {
+  for (const clang::Expr *operand : operands) {
     hoist(*operand, out);
     if (operand != operands.back())
       spill(*operand, out);
@@ -238,18 +231,18 @@ void Lifter::hoistOperands(const Expr &expression, Stmts &out) {
 }
 
 /// Whether the expression gives the same value, with no effect, after any other code has run.
-bool Lifter::isStable(const Expr &expression) {
-  Code value = code(expression);
-  if (value.effects.has(Effect::ReadsMemory | Effect::WritesMemory | Effect::Ordered))
+bool Lifter::isStable(const clang::Expr &expression) {
+  Expr value = code(expression);
+  if (value.effects().has(Effect::ReadsMemory | Effect::WritesMemory | Effect::Ordered))
     return false;
-  return llvm::none_of(value.pieces, [&](const Piece &piece) {
-    if (!piece.variable || piece.access == Access::Mention || takesAddress(piece.access))
+  return !anyLeaf(value, [](const Node &leaf) {
+    if (!leaf.variable || leaf.access == Access::Mention || takesAddress(leaf.access))
       return false;
-    return mayWrite(piece.access) || piece.variable->isAddressTaken;
+    return mayWrite(leaf.access) || leaf.variable->isAddressTaken;
   });
 }
 
-void Lifter::spill(const Expr &expression, Stmts &out) {
+void Lifter::spill(const clang::Expr &expression, Stmts &out) {
   if (namesWhatCannotChange(expression) || isStable(expression) ||
       (expression.isPRValue() && expression.getType()->isArithmeticType() &&
        expression.isEvaluatable(ast) && !program.variants.mayVary(rangeOf(expression))))
@@ -263,18 +256,18 @@ void Lifter::spill(const Expr &expression, Stmts &out) {
     out.push_back(makeDeclare(saved, code(expression)));
     return substitute(expression, saved);
   }
-  if (const Expr *live = liveArmOf(ast, expression)) {
+  if (const clang::Expr *live = liveArmOf(ast, expression)) {
     program.assumptions.evaluated.push_back(rangeOf(*asChoiceOfFloats(expression)->getCond()));
     return spill(*live, out);
   }
   if (hasValue && isa<BinaryOperator>(expression) && asComma(expression))
     return spillLastValue(expression, out);
-  for (const Expr *operand : operandsInOrder(expression))
+  for (const clang::Expr *operand : operandsInOrder(expression))
     spill(*operand, out);
 }
 
-void Lifter::spillLastValue(const Expr &commas, Stmts &out) {
-  const Expr *last = &commas;
+void Lifter::spillLastValue(const clang::Expr &commas, Stmts &out) {
+  const clang::Expr *last = &commas;
   for (; const BinaryOperator *comma = asComma(*last); last = comma->getRHS())
     if (!needsHoisting(commas)) // Else that is done.
       discardEach(*comma->getLHS(), out);
@@ -282,10 +275,10 @@ void Lifter::spillLastValue(const Expr &commas, Stmts &out) {
   substitute(commas, code(*last));
 }
 
-Code Lifter::stableValue(const Expr &expression, const char *name, Stmts &out) {
-  Code result = value(expression, out);
-  if (result.pieces.size() == 1 && isStable(expression) &&
-      (literalValue(expression) || expression.getType()->isPointerType() ||
+Expr Lifter::stableValue(const clang::Expr &expression, const char *name, Stmts &out) {
+  Expr result = value(expression, out);
+  if (result.size() == 1 && isStable(expression) &&
+      (isLiteral(expression) || expression.getType()->isPointerType() ||
        ast.hasSameUnqualifiedType(expression.getType(), expression.IgnoreImpCasts()->getType())))
     return result;
   Variable *saved = makeTemporary(name, expression);
@@ -294,116 +287,118 @@ Code Lifter::stableValue(const Expr &expression, const char *name, Stmts &out) {
 }
 
 /// Likewise for an argument that the built-in takes as a size_t.
-Code Lifter::stableSize(const Expr &expression, const char *name, Stmts &out) {
-  Code result = value(expression, out);
-  if (result.pieces.size() == 1 && isStable(expression) &&
-      (literalValue(expression) || pointerSizedTypeOf(expression)))
+Expr Lifter::stableSize(const clang::Expr &expression, const char *name, Stmts &out) {
+  Expr result = value(expression, out);
+  if (result.size() == 1 && isStable(expression) &&
+      (isLiteral(expression) || pointerSizedTypeOf(expression)))
     return result;
-  Variable *saved = function.makeVariable(name, "size_t");
+  Variable *saved = function.makeVariable(name, sizeType);
   out.push_back(makeDeclare(saved, std::move(result)));
   return saved;
 }
 
-Code Lifter::hoistChoice(const Expr &expression, bool needsResult, Stmts &out) {
+Expr Lifter::hoistChoice(const clang::Expr &expression, bool needsResult, Stmts &out) {
   auto operands = operandsInOrder(expression);
-  Code condition = value(*operands[0], out);
+  Expr condition = value(*operands[0], out);
   const auto *logical = dyn_cast<BinaryOperator>(&expression);
   Variable *result = nullptr;
   if (needsResult) {
     result =
-        logical ? function.makeVariable("outcome", "int") : makeTemporary("chosen", expression);
-    out.push_back(makeDeclare(
-        result, logical ? Code(logical->getOpcode() == clang::BO_LOr ? "1" : "0") : Code()));
+        logical ? function.makeVariable("outcome", intType) : makeTemporary("chosen", expression);
+    result->isTemporary = true;
+    out.push_back(makeDeclare(result, logical ? Expr(logical->getOpcode() == clang::BO_LOr ? 1 : 0)
+                                              : Expr()));
   }
   llvm::SaveAndRestore outermost(unconditional, unconditional ? unconditional : &out);
-  auto liftArm = [&](const Expr &arm) {
+  auto liftArm = [&](const clang::Expr &arm) {
     Stmts body;
     if (!result)
       discard(arm, body);
     else if (logical)
-      body.push_back(makeAssign(result, "!!" + bracketed(value(arm, body))));
+      body.push_back(makeAssign(result, unary(Op::Not, unary(Op::Not, value(arm, body)))));
     else
-      body.push_back(makeInitialise(result, bracketedIfComma(arm, value(arm, body))));
+      body.push_back(makeInitialise(result, value(arm, body)));
     return body;
   };
   if (logical && logical->getOpcode() == clang::BO_LOr)
-    condition = "!" + bracketed(std::move(condition));
+    condition = unary(Op::Not, condition);
   Stmt choice = makeIf(std::move(condition), liftArm(*operands[1]));
   if (!logical)
     choice.otherwise = liftArm(*operands[2]);
   out.push_back(std::move(choice));
-  return result ? Code(result) : Code("(void)0");
+  return result ? result : nothing();
 }
 
 /// An unnamed object whose address is kept needs a name, to be one for each item.
-Code Lifter::hoistObject(const Expr &unnamed, Stmts &out) {
+Expr Lifter::hoistObject(const clang::Expr &unnamed, Stmts &out) {
   const auto *literal = dyn_cast<clang::CompoundLiteralExpr>(&unnamed);
   Variable *object = makeTemporary(literal ? "literal" : "returned", unnamed);
   object->isAddressTaken = true;
+  object->isTemporary = false;
   if (literal)
     program.assumptions.evaluated.push_back(rangeOf(*literal));
   hoistWithin(unnamed, out);
   // The list of a vector literal stands in round brackets, and is no initialiser.
-  bool isBraced = literal && tokens[rangeOf(unnamed).end - 1].text == "}";
-  Code initialiser =
-      isBraced ? code(*literal->getInitializer()) : bracketedIfComma(unnamed, code(unnamed));
+  bool isList = literal && tokens[rangeOf(unnamed).end - 1].text == "}";
+  Expr initialiser = code(isList ? *literal->getInitializer() : unnamed);
   if (unconditional)
     unconditional->push_back(makeDeclare(object));
   out.push_back(unconditional ? makeInitialise(object, std::move(initialiser))
                               : makeDeclare(object, std::move(initialiser)));
-  out.back().isBraced = isBraced;
+  out.back().isList = isList;
   return {object, Access::Escape};
 }
 
-Code Lifter::hoistCall(const CallExpr &call, bool needsResult, Stmts &out) {
+Expr Lifter::hoistCall(const CallExpr &call, bool needsResult, Stmts &out) {
   if (definitionOfCallee(call))
     return inlineCall(call, needsResult, out);
   switch (classifyBuiltin(builtinNameOf(call))) {
   case Builtin::AsyncCopy: return lowerCopy(call, out);
   case Builtin::Collective: return lowerCollective(call, out);
-  default: lowerBarrier(call, out); return "(void)0";
+  default: lowerBarrier(call, out); return nothing();
   }
 }
 
 void Lifter::lowerBarrier(const CallExpr &call, Stmts &out) {
   bool isWait = classifyBuiltin(builtinNameOf(call)) == Builtin::WaitForCopies;
-  Code written = code(call);
+  Expr written = code(call);
   bool isConstant = llvm::all_of(call.arguments(),
-                                 [&](const Expr *argument) {
+                                 [&](const clang::Expr *argument) {
                                    return argument->isEvaluatable(ast) && !needsHoisting(*argument);
                                  }) &&
-                    llvm::all_of(written.pieces, [](const Piece &piece) {
-                      return !piece.variable || piece.variable->storage == Storage::Shared;
+                    !anyLeaf(written, [](const Node &leaf) {
+                      return leaf.variable && leaf.variable->storage != Storage::Shared;
                     });
-  if (!isWait && isConstant) {
-    written.effects = {};
-    return out.push_back({Stmt::Kind::Barrier, std::move(written)});
-  }
-  for (const Expr *argument : call.arguments())
+  if (!isWait && isConstant)
+    return out.push_back({Stmt::Kind::Barrier, rewritten(written, [](const Expr &node) {
+                            return node.with([](Node &plain) { plain.ownEffects = {}; });
+                          })});
+  for (const clang::Expr *argument : call.arguments())
     if (argument->HasSideEffects(ast))
       discard(*argument, out);
   if (isWait) {
-    out.push_back(makeBarrier("CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"));
+    out.push_back(makeBarrier(FenceReach::Global));
     out.back().leading.push_back({"// wait_group_events"});
   } else if (call.getNumArgs() == 1) {
-    out.push_back(makeBarrier(allFences(function)));
+    out.push_back(makeBarrier(widestReach(function)));
   } else if (call.getArg(1)->isEvaluatable(ast) && !code(*call.getArg(1)).asVariable()) {
-    out.push_back({Stmt::Kind::Barrier, compose("work_group_barrier($, $)",
-                                                {allFences(function), code(*call.getArg(1))})});
+    out.push_back({Stmt::Kind::Barrier,
+                   clfold::call(voidType, "work_group_barrier",
+                                {fencesFor(widestReach(function)), code(*call.getArg(1))})});
   } else {
     program.unit.refuse(call.getArg(1)->getExprLoc(),
                         "the scope of a barrier must be a constant to be folded");
   }
 }
 
-Code Lifter::lowerCopy(const CallExpr &call, Stmts &out) {
+Expr Lifter::lowerCopy(const CallExpr &call, Stmts &out) {
   size_t first = out.size();
   bool isStrided = call.getNumArgs() == 5;
-  Code to = stableValue(*call.getArg(0), "copy_to", out);
-  Code from = stableValue(*call.getArg(1), "copy_from", out);
-  Code count = stableSize(*call.getArg(2), "copy_count", out);
-  Code stride = isStrided ? stableSize(*call.getArg(3), "copy_stride", out) : Code();
-  if (const Expr *event = call.getArg(call.getNumArgs() - 1); event->HasSideEffects(ast))
+  Expr to = stableValue(*call.getArg(0), "copy_to", out);
+  Expr from = stableValue(*call.getArg(1), "copy_from", out);
+  Expr count = stableSize(*call.getArg(2), "copy_count", out);
+  Expr stride = isStrided ? stableSize(*call.getArg(3), "copy_stride", out) : Expr();
+  if (const clang::Expr *event = call.getArg(call.getNumArgs() - 1); event->HasSideEffects(ast))
     discard(*event, out);
 
   clang::QualType element = call.getArg(0)->getType()->getPointeeType();
@@ -411,33 +406,33 @@ Code Lifter::lowerCopy(const CallExpr &call, Stmts &out) {
   // The specification copies vectors of three as if they had four components.
   if (const auto *vector = element->getAs<clang::VectorType>();
       vector && vector->getNumElements() == 3) {
-    Code wide =
-        spell(vector->getElementType().getCanonicalType(), true, call.getBeginLoc()).specifiers +
-        "4";
+    Type wide = typeFrom(ast, element.getCanonicalType());
+    wide.components = 4;
+    program.assumptions.spellsTypes = true;
     program.assumptions.typed.push_back(rangeOf(call));
-    to = compose("(($ $ *)$)", {toLocal ? "__local" : "__global", wide, to});
-    from = compose("((const $ $ *)$)", {toLocal ? "__global" : "__local", wide, from});
+    Type source = wide.pointerInto(toLocal ? Space::Global : Space::Local);
+    source.leadsToConst = true;
+    to = cast(wide.pointerInto(toLocal ? Space::Local : Space::Global), to);
+    from = cast(source, from);
   }
-  groupOperations.copy(to, toLocal ? Code() : stride, from, toLocal ? stride : Code(), count, out);
+  groupOperations.copy(to, toLocal ? Expr() : stride, from, toLocal ? stride : Expr(), count, out);
   out[first].leading.push_back({"// " + std::string(builtinNameOf(call))});
-  return "0";
+  return 0;
 }
 
-Code Lifter::lowerCollective(const CallExpr &call, Stmts &out) {
-  std::vector<Code> arguments;
-  for (const Expr *argument : call.arguments())
+Expr Lifter::lowerCollective(const CallExpr &call, Stmts &out) {
+  std::vector<Expr> arguments;
+  for (const clang::Expr *argument : call.arguments())
     arguments.push_back(arguments.empty() ? stableValue(*argument, "contribution", out)
                                           : stableSize(*argument, "source_id", out));
-  clang::QualType type = call.getType().getCanonicalType();
+  Type type = typeFrom(ast, call.getType().getCanonicalType());
   Variable *result = nullptr;
-  if (type->isScalarType()) {
-    ScalarType scalar{spell(type, true, call.getBeginLoc()).specifiers.pieces[0].text,
-                      static_cast<uint64_t>(ast.getTypeSizeInChars(type).getQuantity()),
-                      assumesFiniteMath(program.unit.options())};
-    if (llvm::StringRef(pointerSizedTypeOf(call)) == "size_t")
-      scalar.name = "size_t";
+  if (type.isInteger() || type.is(Type::Kind::Float)) {
+    if (pointerSizedTypeOf(call) == sizeType)
+      type = sizeType;
+    program.assumptions.spellsTypes = true;
     program.assumptions.typed.push_back(rangeOf(call));
-    result = groupOperations.collective(builtinNameOf(call), scalar, arguments, out);
+    result = groupOperations.collective(builtinNameOf(call), type, arguments, out);
   }
   if (!result)
     program.unit.refuse(call.getBeginLoc(),

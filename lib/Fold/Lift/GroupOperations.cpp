@@ -1,140 +1,142 @@
 #include "Lift/GroupOperations.h"
 
+#include "IR/Barriers.h"
+#include "IR/Build.h"
+
 #include "llvm/ADT/StringRef.h"
 
 namespace clfold {
 
 namespace {
 
-Stmt localBarrier() { return makeBarrier("CLK_LOCAL_MEM_FENCE"); }
-
 /// Limits are written out, since a program may define INT_MAX and INFINITY as it likes.
-std::string extremeOf(const ScalarType &type, bool isHighest) {
-  std::string sign = isHighest ? "" : "-";
-  if (type.name == "half" || type.name == "float" || type.name == "double")
-    return !type.isFinite    ? "(" + sign + "1.0f / 0.0f)"
-           : type.bytes == 2 ? sign + "65504.0f"
-           : type.bytes == 4 ? sign + "0x1.fffffep127f"
-                             : sign + "0x1.fffffffffffffp1023";
-  if (type.name.starts_with('u') || type.name == "size_t")
-    return isHighest ? "(" + type.name + ")-1" : "0";
-  std::string highest = "0x7" + std::string(2 * type.bytes - 1, 'f');
-  return isHighest ? highest : "-" + highest + " - 1";
+Expr extremeOf(Type type, bool isFinite, bool isHighest) {
+  auto withSign = [&](const Expr &size) { return isHighest ? size : unary(Op::Negate, size); };
+  if (type.kind == Type::Kind::Unsigned)
+    return isHighest ? cast(type, unary(Op::Negate, 1)) : 0;
+  if (type.kind == Type::Kind::Signed) {
+    Expr highest = constant("0x7" + std::string(2 * type.bytes() - 1, 'f'), type);
+    return isHighest ? highest : withSign(highest) - 1;
+  }
+  if (!isFinite)
+    return withSign(constant("1.0f", floatType)) / constant("0.0f", floatType);
+  return withSign(constant(type.bits == 16   ? "65504.0f"
+                           : type.bits == 32 ? "0x1.fffffep127f"
+                                             : "0x1.fffffffffffffp1023",
+                           type));
 }
+
+Stmt store(const Expr &place, const Expr &value) { return makeSimple(assign(place, value)); }
 
 } // namespace
 
 struct GroupOperations::Operation {
-  std::function<Code(const Code &, const Code &)> combine;
-  std::string identity;
+  Op op; ///< Less and Greater stand for the minimum and the maximum.
+  Expr identity;
 
-  static std::optional<Operation> find(llvm::StringRef name, const ScalarType &type) {
-    auto infix = [](const char *pattern) {
-      return [pattern](const Code &left, const Code &right) {
-        return compose(pattern, {left, right});
-      };
-    };
+  Expr combine(const Expr &left, const Expr &right) const {
+    return op == Op::Less      ? lesserOf(left, right)
+           : op == Op::Greater ? greaterOf(left, right)
+                               : binary(op, left, right);
+  }
+
+  static std::optional<Operation> find(llvm::StringRef name, Type type, bool isFinite) {
     if (name == "add")
-      return Operation{infix("$ + $"), "0"};
+      return Operation{Op::Add, 0};
     if (name == "min")
-      return Operation{lesserOf, extremeOf(type, true)};
+      return Operation{Op::Less, extremeOf(type, isFinite, true)};
     if (name == "max")
-      return Operation{greaterOf, extremeOf(type, false)};
+      return Operation{Op::Greater, extremeOf(type, isFinite, false)};
     if (name == "any")
-      return Operation{infix("$ || $"), "0"};
+      return Operation{Op::Or, 0};
     if (name == "all")
-      return Operation{infix("$ && $"), "1"};
+      return Operation{Op::And, 1};
     return std::nullopt;
   }
 };
 
-Code GroupOperations::slot(const ScalarType &type, uint64_t count, Code index, Effect access) {
-  Scratch &array = scratch[type.name];
+Expr GroupOperations::scratchAt(Type type, uint64_t count, const Expr &index) {
+  Scratch &array = scratch[type.name()];
   if (!array.variable) {
-    array.variable = function.makeVariable("group_" + type.name + "s", "__local " + type.name);
-    array.variable->storage = Storage::Shared;
-    array.elementBytes = type.bytes;
+    array.variable = function.makeVariable("group_" + type.name() + "s", type, Qualifier::Local);
+    array.variable->type = type.pointerInto(Space::Local);
   }
   array.count = std::max(array.count, count);
-  return withEffects(compose("$[$]", {{array.variable, Access::Mention}, std::move(index)}),
-                     access);
-}
-
-Stmt GroupOperations::storeSlot(const ScalarType &type, uint64_t count, Code index, Code value) {
-  return makeSimple(slot(type, count, std::move(index), Effect::WritesMemory) + " = " +
-                    std::move(value));
+  return element({array.variable, Access::Mention}, index);
 }
 
 Stmt GroupOperations::byFirstItem(Stmts work) {
-  return makeIf(ids.answer(Builtin::LocalLinearId) + " == 0", std::move(work));
+  return makeIf(binary(Op::Equal, ids.answer(Builtin::LocalLinearId), 0), std::move(work));
 }
 
 /// Each lane combines its own items in one slot, and then the first item combines the slots.
-Code GroupOperations::reduce(const ScalarType &type, const Operation &operation, const Code &value,
-                             Stmts &out) {
+Expr GroupOperations::reduce(Type type, const Operation &operation, const Expr &value, Stmts &out) {
   uint64_t lanes = function.mapping.physical.items();
-  auto load = [&](Code index) { return slot(type, lanes, std::move(index), Effect::ReadsMemory); };
-  Code own = laneId(function.mapping);
-  Code id = ids.answer(Builtin::LocalLinearId);
-  out.push_back(makeIf(id + " < " + lanes, listOf(storeSlot(type, lanes, id, operation.identity))));
-  out.push_back(localBarrier());
-  out.push_back(storeSlot(type, lanes, own, operation.combine(load(own), value)));
-  out.push_back(localBarrier());
-  if (lanes > 1) {
-    Variable *lane = function.makeVariable("lane", "int");
-    Variable *total = function.makeVariable("running", type.name);
-    Stmt term = makeAssign(total, operation.combine(total, load(lane)));
-    out.push_back(
-        byFirstItem(listOf(makeDeclare(total, operation.identity),
-                           makeCountedLoop(function, lane, "0", lanes, 1, listOf(std::move(term))),
-                           storeSlot(type, lanes + 1, lanes, total))));
-    out.push_back(localBarrier());
-  }
+  auto at = [&](const Expr &index) { return scratchAt(type, lanes, index); };
+  Expr own = at(laneId(function.mapping));
+  Expr id = ids.answer(Builtin::LocalLinearId);
+  out.push_back(makeIf(binary(Op::Less, id, lanes), listOf(store(at(id), operation.identity))));
+  out.push_back(makeBarrier());
+  out.push_back(store(own, operation.combine(load(own), value)));
+  out.push_back(makeBarrier());
+  if (lanes == 1)
+    return load(at(0));
   // The total has a slot of its own, since a compiler may load the others ahead of the test.
-  return load(lanes > 1 ? lanes : 0);
-}
-
-Code GroupOperations::scan(const ScalarType &type, const Operation &operation, bool inclusive,
-                           const Code &value, Stmts &out) {
-  uint64_t items = function.mapping.logical.items();
-  Code id = ids.answer(Builtin::LocalLinearId);
-  out.push_back(storeSlot(type, items, id, value));
-  out.push_back(localBarrier());
-
-  Variable *total = function.makeVariable("running", type.name);
-  Variable *position = function.makeVariable("position", "int");
-  Variable *term = function.makeVariable("term", type.name);
-  Stmts trip = listOf(makeDeclare(term, slot(type, items, position, Effect::ReadsMemory)),
-                      makeAssign(total, operation.combine(total, term)));
-  trip.insert(trip.begin() + (inclusive ? 2 : 1), storeSlot(type, items, position, total));
+  Expr result = scratchAt(type, lanes + 1, lanes);
+  Variable *lane = function.makeVariable("lane", intType);
+  Variable *total = function.makeVariable("running", type);
+  Stmt term = makeAssign(total, operation.combine(total, load(at(lane))));
   out.push_back(
       byFirstItem(listOf(makeDeclare(total, operation.identity),
-                         makeCountedLoop(function, position, "0", items, 1, std::move(trip)))));
-  out.push_back(localBarrier());
-  return slot(type, items, id, Effect::ReadsMemory);
+                         makeCountedLoop(function, lane, 0, lanes, 1, listOf(std::move(term))),
+                         store(result, total))));
+  out.push_back(makeBarrier());
+  return load(result);
 }
 
-Code GroupOperations::broadcast(const ScalarType &type, const std::vector<Code> &arguments,
-                                Stmts &out) {
+Expr GroupOperations::scan(Type type, const Operation &operation, bool inclusive, const Expr &value,
+                           Stmts &out) {
+  uint64_t items = function.mapping.logical.items();
+  Expr own = scratchAt(type, items, ids.answer(Builtin::LocalLinearId));
+  out.push_back(store(own, value));
+  out.push_back(makeBarrier());
+
+  Variable *total = function.makeVariable("running", type);
+  Variable *position = function.makeVariable("position", intType);
+  Variable *term = function.makeVariable("term", type);
+  Expr current = scratchAt(type, items, position);
+  Stmts trip =
+      listOf(makeDeclare(term, load(current)), makeAssign(total, operation.combine(total, term)));
+  trip.insert(trip.begin() + (inclusive ? 2 : 1), store(current, total));
+  out.push_back(
+      byFirstItem(listOf(makeDeclare(total, operation.identity),
+                         makeCountedLoop(function, position, 0, items, 1, std::move(trip)))));
+  out.push_back(makeBarrier());
+  return load(own);
+}
+
+Expr GroupOperations::broadcast(Type type, const std::vector<Expr> &arguments, Stmts &out) {
   // With fewer ids than dimensions, the last one counts on through those that remain.
-  Code wanted = arguments.back();
+  Expr wanted = arguments.back();
   for (size_t at = arguments.size() - 1; at-- > 1;)
-    wanted = compose("($ * $ + $)", {wanted, function.mapping.logical[at - 1], arguments[at]});
-  out.push_back(makeIf(ids.answer(Builtin::LocalLinearId) + " == " + wanted,
-                       listOf(storeSlot(type, 1, "0", arguments.front()))));
-  out.push_back(localBarrier());
-  return slot(type, 1, "0", Effect::ReadsMemory);
+    wanted = wanted * function.mapping.logical[at - 1] + arguments[at];
+  Expr shared = scratchAt(type, 1, 0);
+  out.push_back(makeIf(binary(Op::Equal, ids.answer(Builtin::LocalLinearId), wanted),
+                       listOf(store(shared, arguments.front()))));
+  out.push_back(makeBarrier());
+  return load(shared);
 }
 
-Variable *GroupOperations::collective(std::string_view name, const ScalarType &type,
-                                      const std::vector<Code> &arguments, Stmts &out) {
+Variable *GroupOperations::collective(std::string_view name, Type type,
+                                      const std::vector<Expr> &arguments, Stmts &out) {
   llvm::StringRef kind = name;
   kind.consume_front("work_group_");
-  std::optional<Operation> operation = Operation::find(kind.substr(kind.rfind('_') + 1), type);
+  std::optional<Operation> operation =
+      Operation::find(kind.substr(kind.rfind('_') + 1), type, isFinite);
   if (!operation && kind != "broadcast")
     return nullptr;
   size_t first = out.size();
-  Code value;
+  Expr value;
   if (!operation)
     value = broadcast(type, arguments, out);
   else if (kind.starts_with("scan_"))
@@ -142,30 +144,30 @@ Variable *GroupOperations::collective(std::string_view name, const ScalarType &t
   else
     value = reduce(type, *operation, arguments.front(), out);
   out[first].leading.push_back({"// " + std::string(name)});
-  Variable *result = function.makeVariable(kind.str() + "_result", type.name);
-  out.push_back(makeDeclare(result, std::move(value)));
+  Variable *result = function.makeVariable(kind.str() + "_result", type);
+  result->isTemporary = true;
+  out.push_back(makeDeclare(result, value));
   // This frees the slots. Kernels also lean on the barrier that drivers put in a collective.
-  out.push_back(makeBarrier("CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"));
+  out.push_back(makeBarrier(FenceReach::Global));
   return result;
 }
 
-void GroupOperations::copy(const Code &to, const Code &toStride, const Code &from,
-                           const Code &fromStride, const Code &count, Stmts &out) {
-  Variable *element = function.makeVariable("element", "size_t");
-  auto at = [&](const Code &pointer, const Code &stride) {
-    return compose("$[$$]", {pointer, element, stride.empty() ? Code() : " * " + stride});
+void GroupOperations::copy(const Expr &to, const Expr &toStride, const Expr &from,
+                           const Expr &fromStride, const Expr &count, Stmts &out) {
+  Variable *counter = function.makeVariable("element", sizeType);
+  auto at = [&](const Expr &pointer, const Expr &stride) {
+    return element(pointer, stride.empty() ? counter : Expr(counter) * stride);
   };
-  Stmt move = makeSimple(withEffects(at(to, toStride) + " = " + at(from, fromStride),
-                                     Effect::ReadsMemory | Effect::WritesMemory));
-  out.push_back(makeCountedLoop(function, element, ids.answer(Builtin::LocalLinearId), count,
-                                function.mapping.logical.items(), listOf(std::move(move))));
+  out.push_back(makeCountedLoop(function, counter, ids.answer(Builtin::LocalLinearId), count,
+                                function.mapping.logical.items(),
+                                listOf(store(at(to, toStride), load(at(from, fromStride))))));
 }
 
 Stmts GroupOperations::declarations() {
   Stmts list;
   for (auto &[type, array] : scratch) {
-    array.variable->written.suffix = compose("[$]", {array.count});
-    function.addedLocalBytes += array.count * array.elementBytes;
+    array.variable->written.suffix = {word("["), array.count, word("]")};
+    function.addedLocalBytes += array.variable->bytes *= array.count;
     list.push_back(makeDeclare(array.variable));
   }
   return list;

@@ -7,24 +7,20 @@
 
 namespace clfold {
 
-struct ScalarType {
-  std::string name; ///< As OpenCL C spells it: uint, float.
-  uint64_t bytes = 0;
-  bool isFinite = false; ///< A float of which the compiler may assume that it is never infinite.
-};
-
 class GroupOperations {
 public:
-  GroupOperations(Function &function, WorkItems &ids) : function(function), ids(ids) {}
+  /// With `isFinite`, the compiler may assume that no float is infinite.
+  GroupOperations(Function &function, WorkItems &ids, bool isFinite)
+      : function(function), ids(ids), isFinite(isFinite) {}
 
   /// Appends the work_group_ function `name` to `out`, and returns the variable that holds its
   /// result. The arguments are variables. Returns null if the operation is unknown.
-  Variable *collective(std::string_view name, const ScalarType &type,
-                       const std::vector<Code> &arguments, Stmts &out);
+  Variable *collective(std::string_view name, Type type, const std::vector<Expr> &arguments,
+                       Stmts &out);
 
   /// The items copy `count` elements between them. A stride is empty if it is one.
-  void copy(const Code &to, const Code &toStride, const Code &from, const Code &fromStride,
-            const Code &count, Stmts &out);
+  void copy(const Expr &to, const Expr &toStride, const Expr &from, const Expr &fromStride,
+            const Expr &count, Stmts &out);
 
   /// The local memory that the collectives use, to stand at the top of the kernel.
   Stmts declarations();
@@ -32,22 +28,21 @@ public:
 private:
   struct Operation;
 
-  Code slot(const ScalarType &type, uint64_t count, Code index, Effect access);
-  Stmt storeSlot(const ScalarType &type, uint64_t count, Code index, Code value);
+  /// An element of the scratch array for `type`, which has at least `count`.
+  Expr scratchAt(Type type, uint64_t count, const Expr &index);
   Stmt byFirstItem(Stmts work);
-  Code reduce(const ScalarType &type, const Operation &operation, const Code &value, Stmts &out);
-  Code scan(const ScalarType &type, const Operation &operation, bool inclusive, const Code &value,
-            Stmts &out);
-  Code broadcast(const ScalarType &type, const std::vector<Code> &arguments, Stmts &out);
+  Expr reduce(Type type, const Operation &operation, const Expr &value, Stmts &out);
+  Expr scan(Type type, const Operation &operation, bool inclusive, const Expr &value, Stmts &out);
+  Expr broadcast(Type type, const std::vector<Expr> &arguments, Stmts &out);
 
   struct Scratch {
     Variable *variable = nullptr;
     uint64_t count = 0;
-    uint64_t elementBytes = 0;
   };
 
   Function &function;
   WorkItems &ids;
+  bool isFinite;
   std::map<std::string, Scratch> scratch;
 };
 

@@ -65,7 +65,7 @@ void FunctionIndex::widenMacros(Program &program) {
   for (TokenIndex at = range.begin; at < range.end;) {
     if (!tokens.isFromMacro(at)) {
       if (tokens[at].kind == TokenKind::Word)
-        notes[at - range.begin].effects |= program.otherEffects.ofAlternatives(tokens[at].text);
+        notes[at - range.begin].widen(program.otherEffects.ofAlternatives(tokens[at].text));
       ++at;
       continue;
     }
@@ -83,10 +83,10 @@ void FunctionIndex::widenMacros(Program &program) {
     }
     for (; at < std::min(call.end, range.end); ++at) {
       Note &note = notes[at - range.begin];
-      note.effects |= ofCall | program.otherEffects.ofAlternatives(tokens[at].text);
+      note.widen(ofCall | program.otherEffects.ofAlternatives(tokens[at].text));
       if (!ofOwnTokens.empty())
         for (MacroIndex macro : tokens.macrosBehind(at))
-          note.effects |= ofOwnTokens.lookup(macro);
+          note.widen(ofOwnTokens.lookup(macro));
       if (callVaries && note.access == Access::Write)
         note.access = Access::Modify;
     }
@@ -101,7 +101,7 @@ void FunctionIndex::widenCalls(Program &program) {
     if (!effects.any())
       continue;
     TokenRange written = program.unit.tokensOf(*call);
-    notes[written.end - 1 - range.begin].effects |= effects;
+    notes[written.end - 1 - range.begin].widen(effects);
     for (TokenIndex at = written.begin; at < written.end; ++at)
       if (Access &access = notes[at - range.begin].access; access == Access::Lend)
         access = Access::Escape;

@@ -18,6 +18,11 @@ bool cannotBeCopied(QualType type) {
   return type->isImageType() || type->isSamplerT() || type->isPipeType();
 }
 
+bool assumesFiniteMath(const BuildOptions &options) {
+  return llvm::is_contained(options.languageFlags, "-cl-fast-relaxed-math") ||
+         llvm::is_contained(options.languageFlags, "-cl-finite-math-only");
+}
+
 /// Its parameters, variables, types and enumerators.
 std::vector<const clang::NamedDecl *> namesDeclaredIn(const FunctionDecl &function) {
   std::vector<const clang::NamedDecl *> names;
@@ -37,14 +42,29 @@ LiftedKernel liftKernel(Program &program, const Kernel &kernel, const Mapping &m
                         TokenIndex landing) {
   KernelContext context{program, mapping, landing, std::max(landing, kernel.tokens.end - 1)};
   auto function = std::make_unique<Function>(Function{mapping, program.unit.options().version});
-  Lifter(context, *function, false).liftKernel(*kernel.definition);
+  Lifter(context, *function, Lifter::Purpose::Kernel).liftKernel(*kernel.definition);
   return {std::move(function), std::move(context.helpers), std::move(context.extensions)};
 }
 
-Lifter::Lifter(KernelContext &context, Function &function, bool isClone)
+Expr readBody(Program &program, const FunctionDecl &function) {
+  KernelContext context{program};
+  Function unfolded;
+  return Lifter(context, unfolded, Lifter::Purpose::Reading).read(function);
+}
+
+Lifter::Lifter(KernelContext &context, Function &function, Purpose purpose)
     : context(context), program(context.program), tokens(program.tokens), ast(program.unit.ast()),
-      function(function), isClone(isClone), ids(function, isClone), groupOperations(function, ids),
+      function(function), purpose(purpose), isClone(purpose == Purpose::Clone),
+      ids(function, isClone),
+      groupOperations(function, ids, assumesFiniteMath(program.unit.options())),
       floatState(floatStateAt(context.landing)) {}
+
+Expr Lifter::read(const FunctionDecl &definition) {
+  FunctionIndex index(program, definition);
+  Frame top(definition, index);
+  llvm::SaveAndRestore inside(frame, &top);
+  return code(*definition.getBody());
+}
 
 Lifter::Frame Lifter::frameFor(const FunctionDecl &definition) {
   auto [entry, isNew] = context.indices.try_emplace(&definition, program, definition);
@@ -76,7 +96,7 @@ void Lifter::renameHidingNames(Frame &entered) {
     if (program.variants.isWordElsewhere(name))
       assumeConditionalsIn(program, entered.index.range);
     TokenIndex at = tokens.indexOf(named->getLocation());
-    entered.bindings[named] = program.freshName("own_" + name);
+    entered.bindings[named] = word(program.freshName("own_" + name));
     entered.substitutions[at] = {at + 1, entered.bindings[named]};
     if (!llvm::isa<clang::VarDecl>(named))
       renameInScope(*named, entered);
@@ -137,9 +157,9 @@ void Lifter::finishFrame() {
 
 Stmt Lifter::liftBody(const FunctionDecl &definition) {
   llvm::SaveAndRestore restoreState(floatState);
-  Code pragma = enterFloatState(definition);
+  Fragment pragmas = enterFloatState(definition);
   Stmt block = liftCompound(*llvm::cast<clang::CompoundStmt>(definition.getBody()));
-  block.hints = std::move(pragma) + std::move(block.hints);
+  block.hints = pragmas + block.hints;
   block.target = frame->returnTarget;
   block.first = noIndex;
   finishFrame();
@@ -169,6 +189,8 @@ void Lifter::bindKernelParameter(const ParmVarDecl &parameter, Stmts &out) {
     return;
   Variable *argument = &function.variables.emplace_back(Variable{parameter.getNameAsString()});
   argument->isParameter = true;
+  argument->type = typeFrom(ast, parameter.getType());
+  argument->typeTokens = signatureOf(frame->function);
   argument->storage = Storage::Shared;
   function.parameters.push_back(argument);
   frame->variablesInScope.push_back(&parameter);
@@ -185,7 +207,7 @@ void Lifter::bindKernelParameter(const ParmVarDecl &parameter, Stmts &out) {
 
 /// A parameter that never changes is just another name for a variable that cannot change.
 Variable *Lifter::aliasFor(const ParmVarDecl &parameter, const clang::Expr &argument,
-                           const Code &passed, const Frame &callee) {
+                           const Expr &passed, const Frame &callee) {
   const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(argument.IgnoreParenImpCasts());
   const auto *named = reference ? llvm::dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
   FunctionIndex::Usage usage = callee.index.usageOf(&parameter);
@@ -227,23 +249,24 @@ void Lifter::bindArgument(const clang::CallExpr &call, unsigned position, Frame 
     TokenRange written{0, rangeOf(*call.getCallee()).end};
     for (unsigned passed = 0; passed <= position; ++passed)
       written = {written.end + 1, findOutsideBrackets({written.end + 1, close}, ",")};
-    callee.bindings[&parameter] = bracketed(code(written));
+    callee.bindings[&parameter] = boundAs(Precedence::Postfix, code(written, nullptr));
     return;
   }
-  Code passed = value(argument, out);
+  Expr passed = value(argument, out);
   if (cannotBeCopied(parameter.getType())) {
-    callee.bindings[&parameter] = bracketed(std::move(passed));
+    callee.bindings[&parameter] =
+        passed.asVariable() ? passed : boundAs(Precedence::Postfix, passed);
   } else if (Variable *alias = aliasFor(parameter, argument, passed, callee)) {
     callee.bindings[&parameter] = alias;
   } else {
     llvm::SaveAndRestore inCallee(frame, &callee);
     Variable *variable = declareParameter(parameter);
     callee.bindings[&parameter] = variable;
-    out.push_back(makeDeclare(variable, std::move(passed)));
+    out.push_back(makeDeclare(variable, passed));
   }
 }
 
-Code Lifter::inlineCall(const clang::CallExpr &call, bool needsResult, Stmts &out) {
+Expr Lifter::inlineCall(const clang::CallExpr &call, bool needsResult, Stmts &out) {
   const FunctionDecl &definition = *definitionOfCallee(call);
   Frame callee = frameFor(definition);
   context.inlinedTokens += callee.index.range.end - callee.index.range.begin;
@@ -283,12 +306,11 @@ Code Lifter::inlineCall(const clang::CallExpr &call, bool needsResult, Stmts &ou
   if (!inlined.empty())
     inlined[0].leading.insert(inlined[0].leading.begin(), {"// " + name + "(), inlined"});
   append(out, std::move(inlined));
-  return callee.result ? Code(callee.result) : Code("(void)0");
+  return callee.result ? callee.result : nothing();
 }
 
-std::string
-Lifter::addedFunction(const FunctionDecl *original, const std::string &wanted,
-                      const std::function<void(Function &, const std::string &)> &define) {
+std::string Lifter::addedFunction(const FunctionDecl *original, const std::string &wanted,
+                                  llvm::function_ref<void(Function &)> define) {
   const Mapping &mapping = function.mapping;
   std::tuple key(original, original ? mapping.logical : Size(),
                  original ? mapping.physical : Size());
@@ -299,25 +321,36 @@ Lifter::addedFunction(const FunctionDecl *original, const std::string &wanted,
   std::string name = program.freshName(wanted);
   auto helper = std::make_unique<Function>(Function{mapping, function.version});
   helper->name = name;
-  define(*helper, name);
+  define(*helper);
   context.helpers.push_back(std::move(helper));
   program.added[key] = {name, context.landing};
   return name;
 }
 
+std::string Lifter::cloneOf(const FunctionDecl &helper) {
+  return addedFunction(&helper, helper.getNameAsString() + "_folded", [&](Function &clone) {
+    Lifter(context, clone, Purpose::Clone).liftClone(helper);
+  });
+}
+
 /// The local ids that a clone of `helper` takes after its own parameters.
-Code Lifter::idParameters(const FunctionDecl &helper, bool declares) {
-  Code list;
+Fragment Lifter::idParameters(const FunctionDecl &helper, bool declares) {
+  Fragment list;
   if (!program.facts.of(helper).effects.has(Effect::Varies))
     return list;
-  for (Variable *id : function.localIds)
-    if (id)
-      list += compose(
-          "$$$", {list.empty() && helper.param_empty() ? "" : ", ", declares ? "size_t " : "", id});
+  for (Variable *id : function.localIds) {
+    if (!id)
+      continue;
+    if (!list.empty() || !helper.param_empty())
+      list.push_back(word(", "));
+    if (declares)
+      list.push_back(word(id->type.name() + " "));
+    list.emplace_back(id);
+  }
   return list;
 }
 
-void Lifter::liftClone(const FunctionDecl &helper, const std::string &name) {
+void Lifter::liftClone(const FunctionDecl &helper) {
   Frame top = frameFor(helper);
   frame = &top;
   TokenIndex nameToken = tokens.indexOf(helper.getLocation());
@@ -336,23 +369,26 @@ void Lifter::liftClone(const FunctionDecl &helper, const std::string &name) {
                           "folding copies this function, and would define the type in its "
                           "signature twice; define the type in front of the function");
 
-  top.substitutions[nameToken] = {nameToken + 1, name};
-  if (Code extra = idParameters(helper, true); !extra.empty())
-    top.substitutions[helper.param_empty() ? open + 1 : close] = {close + 1, extra + ")"};
-  if (Code pragma = enterFloatState(helper); !pragma.empty())
-    top.substitutions[body.begin] = {body.begin + 1, "{" + std::move(pragma)};
+  top.substitutions[nameToken] = {nameToken + 1, word(function.name)};
+  if (Fragment extra = idParameters(helper, true); !extra.empty())
+    top.substitutions[helper.param_empty() ? open + 1 : close] = {
+        close + 1, opaque(extra + Fragment{word(")")})};
+  if (Fragment pragmas = enterFloatState(helper); !pragmas.empty())
+    top.substitutions[body.begin] = {body.begin + 1, opaque(Fragment{word("{")} + pragmas)};
   // The copy is private to its file, so that programs which were folded apart still link.
   bool saysLinkage = false;
   for (TokenIndex at = top.index.range.begin; at < nameToken; ++at) {
     saysLinkage |= tokens[at].text == "static" || tokens[at].text == "extern";
-    if (tokens[at].text == "extern" && function.version >= 120)
-      top.substitutions[at] = {at + 1, "static"};
+    if (tokens[at].text == "extern" && function.hasStatic())
+      top.substitutions[at] = {at + 1, word("static")};
   }
   for (const MacroUse &use : tokens.usesIn({top.index.range.begin, nameToken})) {
     Words behind = program.variants.wordsBehind(tokens.source.macros[use.macro].name);
     saysLinkage |= behind.contains("static") || behind.contains("extern");
   }
-  function.body = makeSimple((saysLinkage ? Code() : linkageOf(function)) + code(top.index.range));
+  Expr copy = code(top.index.range, helper.getBody());
+  function.body =
+      makeSimple(saysLinkage || !function.hasStatic() ? copy : opaque({word("static "), copy}));
   function.body.isExpression = false;
   function.body.leading.push_back({"// " + helper.getNameAsString() + "() for a folded group of " +
                                    function.mapping.logical.str() + " work-items."});

@@ -9,7 +9,7 @@ namespace clfold {
 
 struct LiftedKernel {
   std::unique_ptr<Function> function;
-  /// Functions that must be defined first. Each is one Simple statement.
+  /// Functions that must be defined first. A clone is one Simple statement.
   std::vector<std::unique_ptr<Function>> helpers;
   Words extensions; ///< The text of the pragmas that must stand in front of them all.
 };
@@ -19,5 +19,8 @@ struct LiftedKernel {
 /// are written out, and a switch around a barrier becomes gotos.
 LiftedKernel liftKernel(Program &program, const Kernel &kernel, const Mapping &mapping,
                         TokenIndex landing);
+
+/// The body of `function` as one leaf with nothing rewritten, for a search. Assumes nothing.
+Expr readBody(Program &program, const clang::FunctionDecl &function);
 
 } // namespace clfold

@@ -1,6 +1,7 @@
-// The state of lifting one function. Its methods are split by topic over the Lift*.cpp files.
+// The state of lifting one function. Its methods are split by topic over the files beside it.
 #pragma once
 
+#include "IR/Build.h"
 #include "Lift/GroupOperations.h"
 #include "Lift/Lift.h"
 
@@ -19,6 +20,12 @@ public:
     const clang::VarDecl *variable = nullptr;
     const clang::CallExpr *call = nullptr; ///< One that starts here, and asks for ids or is atomic.
     bool mayNameVariable = false;          ///< A word that Clang's tree says nothing about.
+    bool isWidened = false;                ///< Some of the effects are those of another device.
+
+    void widen(Effects others) {
+      effects |= others;
+      isWidened |= others.any();
+    }
   };
   struct Usage {
     bool isWritten = false;
@@ -58,8 +65,16 @@ inline bool isConstantSampler(const clang::Expr &argument) {
   return conversion && conversion->getCastKind() == clang::CK_IntToOCLSampler;
 }
 
-/// What stands in front of an added function. OpenCL C has `static` since it can link programs.
-inline Code linkageOf(const Function &added) { return added.version >= 120 ? "static " : ""; }
+Type typeFrom(const clang::ASTContext &ast, clang::QualType type);
+Space spaceOf(clang::QualType type);
+
+/// The pragmas of one kind in front of `token`.
+Fragment liftPragmas(const TokenStream &tokens, TokenIndex token, PragmaKind kind);
+
+inline Fragment operator+(Fragment left, const Fragment &right) {
+  llvm::append_range(left, right);
+  return left;
+}
 
 /// The floating-point pragmas in force.
 struct FloatState {
@@ -83,10 +98,13 @@ struct KernelContext {
 
 class Lifter {
 public:
-  Lifter(KernelContext &context, Function &function, bool isClone);
+  enum class Purpose : uint8_t { Kernel, Clone, Reading };
+
+  Lifter(KernelContext &context, Function &function, Purpose purpose);
 
   void liftKernel(const clang::FunctionDecl &kernel);
-  void liftClone(const clang::FunctionDecl &helper, const std::string &name);
+  void liftClone(const clang::FunctionDecl &helper);
+  Expr read(const clang::FunctionDecl &definition);
 
 private:
   /// A typedef, a tag or an enumerator that a function declares.
@@ -96,6 +114,12 @@ private:
     TokenIndex scopeBegins; ///< Behind the declarator: in `N = N + 1`, the second is an outer one.
   };
 
+  /// `code` stands for the tokens up to `end`.
+  struct Substitution {
+    TokenIndex end;
+    Expr code;
+  };
+
   /// One reading of a function: each inlined call has its own.
   struct Frame {
     Frame(const clang::FunctionDecl &function, const FunctionIndex &index)
@@ -103,9 +127,9 @@ private:
 
     const clang::FunctionDecl &function;
     const FunctionIndex &index;
-    llvm::DenseMap<const clang::Decl *, Code> bindings;
+    llvm::DenseMap<const clang::Decl *, Expr> bindings;
     llvm::DenseMap<const void *, Target *> labels; ///< Of labels and of cases that become labels.
-    std::map<TokenIndex, std::pair<TokenIndex, Code>> substitutions;
+    std::map<TokenIndex, Substitution> substitutions;
     std::vector<const clang::VarDecl *> variablesInScope;
     std::vector<LocalType> typesInScope;
     std::set<TokenIndex> memberNames; ///< In the function's own structs, and in offsetof.
@@ -118,6 +142,7 @@ private:
     Target *returnTarget = nullptr;
     Variable *result = nullptr;
   };
+  class LeafReader;
   class Scope;
 
   // Lift.cpp: whole functions.
@@ -130,58 +155,64 @@ private:
   void bindKernelParameter(const clang::ParmVarDecl &parameter, Stmts &out);
   void bindArgument(const clang::CallExpr &call, unsigned position, Frame &callee, Stmts &out);
   Variable *aliasFor(const clang::ParmVarDecl &parameter, const clang::Expr &argument,
-                     const Code &passed, const Frame &callee);
-  Code inlineCall(const clang::CallExpr &call, bool needsResult, Stmts &out);
+                     const Expr &passed, const Frame &callee);
+  Expr inlineCall(const clang::CallExpr &call, bool needsResult, Stmts &out);
   std::string addedFunction(const clang::FunctionDecl *original, const std::string &wanted,
-                            const std::function<void(Function &, const std::string &)> &define);
-  Code idParameters(const clang::FunctionDecl &helper, bool declares);
+                            llvm::function_ref<void(Function &)> define);
+  std::string cloneOf(const clang::FunctionDecl &helper);
+  Fragment idParameters(const clang::FunctionDecl &helper, bool declares);
 
-  // LiftPragmas.cpp
+  // Pragmas.cpp
   FloatState floatStateAt(TokenIndex token) const;
-  Code enterFloatState(const clang::FunctionDecl &definition);
+  Fragment enterFloatState(const clang::FunctionDecl &definition);
   std::vector<const Directive *> pragmasOnTheWay(TokenRange home) const;
   void keepPacking(Frame &moved);
-  static Code enterPacking(uint64_t bytes);
-  static Code leavePacking();
+  static Fragment enterPacking(uint64_t bytes);
+  static Expr leavePacking();
   void keepExtensions(TokenRange home);
 
-  // LiftStatics.cpp
+  // Statics.cpp
   SharedStatics findStatics(const Frame &helper);
   void shareStatics(Frame &helper);
 
-  // LiftTokens.cpp: leaves.
-  Code code(TokenRange range);
-  Code code(const clang::Expr &expression) { return code(rangeOf(expression)); }
-  void copyTokens(TokenRange range, Code &out);
-  static void weakenWrites(Code &leaf);
-  Code token(TokenIndex at);
-  std::optional<Code> rewriteCall(const clang::CallExpr &call);
-  std::optional<Code> rewriteQuery(const clang::CallExpr &call);
+  // Tokens.cpp: leaves.
+  /// `root` lies within the tokens, and gives them their structure.
+  Expr code(TokenRange range, const clang::Stmt *root);
+  Expr code(const clang::Stmt &node) { return code(rangeOf(node), &node); }
+  Fragment tokensIn(TokenRange range);
+  Expr token(TokenIndex at);
+  /// No variable is written for certain.
+  static Expr weakened(const Expr &leaf);
+  Expr answerQuery(const clang::CallExpr &call);
+  /// Whether it is an integer constant made of literals and macros alone.
+  bool isLiteral(const clang::Expr &expression) const;
+  /// The value of such a constant, which the output then rests on.
   std::optional<uint64_t> literalValue(const clang::Expr &expression);
   TokenRange rangeOf(const clang::Stmt &statement) const {
     return program.unit.tokensOf(statement);
   }
 
-  // LiftAtomics.cpp
-  std::optional<Code> rewriteAtomic(const clang::CallExpr &call);
+  // Atomics.cpp
+  std::optional<std::string> loneAtomicFor(const clang::CallExpr &call);
 
-  // LiftConditionals.cpp: conditionals that stay in rewritten code.
+  // Conditionals.cpp: conditionals that stay in rewritten code.
   bool keepConditional(uint32_t conditional);
   bool isOutsideCalls(const Conditional &conditional, TokenRange whole);
   bool canKeepBranch(uint32_t conditional, uint32_t branch);
   const clang::VarDecl *variableNamed(std::string_view name) const;
   Access accessInBranch(const std::vector<RawToken> &branch, size_t at,
                         const clang::VarDecl *variable) const;
-  Code directivesBetween(uint32_t first, uint32_t last, TokenRange whole);
-  Code inactiveBranch(uint32_t conditional, uint32_t branch);
+  Fragment directivesBetween(uint32_t first, uint32_t last, TokenRange whole);
+  Fragment inactiveBranch(uint32_t conditional, uint32_t branch);
   size_t liftConditionalStatements(llvm::ArrayRef<const clang::Stmt *> statements, TokenIndex at,
                                    TokenIndex end, Stmts &out);
 
-  // LiftStatements.cpp
+  // Statements.cpp
   void liftStatement(const clang::Stmt &statement, Stmts &out);
   void liftWithComments(const clang::Stmt &statement, Stmts &out);
   Stmt liftCompound(const clang::CompoundStmt &compound, Variable *result = nullptr);
-  Stmts liftBranch(const clang::Stmt &branch, bool &isBraced);
+  Stmts liftBranch(const clang::Stmt &branch, Setting &setting);
+  Setting settingOf(const clang::Stmt &branch);
   void liftIf(const clang::IfStmt &statement, Stmts &out);
   void liftLoop(const clang::Stmt &statement, Stmts &out);
   void liftSwitch(const clang::SwitchStmt &statement, Stmts &out);
@@ -191,54 +222,49 @@ private:
   bool isSelfContained(const clang::Stmt &statement);
   static void appendBlock(Stmt block, Stmts &out);
 
-  // LiftGuards.cpp: shapes that allow faster item loops.
-  unsigned localIdDimensionOf(const clang::Expr &expression);
-  std::optional<UpperBound> upperBoundOf(const clang::Expr &condition);
-  bool endsSoon(const clang::ForStmt &loop);
-
-  // LiftExpressions.cpp: what must leave an expression.
-  Code value(const clang::Expr &expression, Stmts &out);
+  // Expressions.cpp: what must leave an expression.
+  Expr value(const clang::Expr &expression, Stmts &out);
   /// The value after any commas, whose left sides become statements.
-  Code lastValue(const clang::Expr &expression, Stmts &out);
-  static Code bracketedIfComma(const clang::Expr &expression, Code value);
+  Expr lastValue(const clang::Expr &expression, Stmts &out);
   void discardEach(const clang::Expr &expression, Stmts &out);
   void discard(const clang::Expr &expression, Stmts &out);
   void hoist(const clang::Expr &expression, Stmts &out);
   void hoistWithin(const clang::Expr &expression, Stmts &out);
   void hoistLiveArm(const clang::ConditionalOperator &choice, const clang::Expr &live, Stmts &out);
   void hoistOperands(const clang::Expr &expression, Stmts &out);
-  Code hoistChoice(const clang::Expr &expression, bool needsResult, Stmts &out);
-  Code hoistObject(const clang::Expr &unnamed, Stmts &out);
-  Code hoistCall(const clang::CallExpr &call, bool needsResult, Stmts &out);
-  Code lowerCopy(const clang::CallExpr &call, Stmts &out);
-  Code lowerCollective(const clang::CallExpr &call, Stmts &out);
+  Expr hoistChoice(const clang::Expr &expression, bool needsResult, Stmts &out);
+  Expr hoistObject(const clang::Expr &unnamed, Stmts &out);
+  Expr hoistCall(const clang::CallExpr &call, bool needsResult, Stmts &out);
+  Expr lowerCopy(const clang::CallExpr &call, Stmts &out);
+  Expr lowerCollective(const clang::CallExpr &call, Stmts &out);
   void lowerBarrier(const clang::CallExpr &call, Stmts &out);
   void spill(const clang::Expr &expression, Stmts &out);
   void spillLastValue(const clang::Expr &commas, Stmts &out);
-  Code stableValue(const clang::Expr &expression, const char *name, Stmts &out);
-  Code stableSize(const clang::Expr &expression, const char *name, Stmts &out);
+  Expr stableValue(const clang::Expr &expression, const char *name, Stmts &out);
+  Expr stableSize(const clang::Expr &expression, const char *name, Stmts &out);
   bool isStable(const clang::Expr &expression);
   bool needsHoisting(const clang::Expr &expression);
-  void substitute(const clang::Expr &expression, Code replacement);
+  void substitute(const clang::Expr &expression, Expr replacement);
   bool holdsBarrier(const clang::CallExpr &call);
 
-  // LiftDeclarations.cpp
+  // Declarations.cpp
   void liftDeclarations(const clang::DeclStmt &statement, Stmts &out);
   void declareTypeName(const clang::NamedDecl &declaration, std::string name);
-  Stmt typeStatement(TokenIndex first, Code definition);
-  Code liftTagDefinition(const clang::TagDecl &tag, TokenRange specifiers, Stmts &out);
-  void liftVariable(const clang::VarDecl &declaration, const Code &specifiers, TokenRange range,
-                    Stmts &out);
+  Stmt typeStatement(TokenIndex first, Fragment definition);
+  Fragment liftTagDefinition(const clang::TagDecl &tag, TokenRange specifiers, Stmts &out);
+  void liftVariable(const clang::VarDecl &declaration, const Fragment &specifiers, TokenIndex first,
+                    TokenRange range, Stmts &out);
   Variable *declareParameter(const clang::ParmVarDecl &parameter);
   Variable *declareResult(const clang::FunctionDecl &definition);
+  TokenRange signatureOf(const clang::FunctionDecl &definition) const;
   TokenIndex declaratorStart(TokenIndex from, TokenIndex name) const;
   TokenIndex findOutsideBrackets(TokenRange range, std::string_view text) const;
 
-  // LiftTypes.cpp
+  // Types.cpp
   Variable *makeTemporary(std::string name, clang::QualType type, clang::SourceLocation at);
   Variable *makeTemporary(std::string name, const clang::Expr &value);
-  /// size_t or ptrdiff_t if the expression is as wide as a pointer on every device; else null.
-  const char *pointerSizedTypeOf(const clang::Expr &expression) const;
+  /// size_t or ptrdiff_t if the expression is as wide as a pointer on every device.
+  std::optional<Type> pointerSizedTypeOf(const clang::Expr &expression) const;
   void describe(Variable &variable, clang::QualType type, clang::SourceLocation at);
   void respell(Variable &variable, clang::QualType type, clang::SourceLocation at);
   Declarator spell(clang::QualType type, bool isOutermost, clang::SourceLocation at);
@@ -248,6 +274,7 @@ private:
   TokenStream &tokens;
   const clang::ASTContext &ast;
   Function &function;
+  Purpose purpose;
   bool isClone;
   WorkItems ids;
   GroupOperations groupOperations;

@@ -28,6 +28,13 @@ void collectRecords(const clang::Decl *declaration, std::vector<const clang::Rec
 
 } // namespace
 
+Fragment liftPragmas(const TokenStream &tokens, TokenIndex token, PragmaKind kind) {
+  Fragment pragmas;
+  for (Piece &piece : pragmasBefore(tokens, token, kind).pieces)
+    pragmas.push_back(pragma(std::move(piece.text), piece.index));
+  return pragmas;
+}
+
 void FloatState::apply(const Directive &pragma, uint32_t index) {
   if (pragma.text.find("FP_CONTRACT") == std::string::npos)
     otherPragma = index;
@@ -51,7 +58,7 @@ FloatState Lifter::floatStateAt(TokenIndex token) const {
 }
 
 /// Returns the pragma, if any, that makes the body of `definition` compute as it does at home.
-Code Lifter::enterFloatState(const FunctionDecl &definition) {
+Fragment Lifter::enterFloatState(const FunctionDecl &definition) {
   FloatState home = floatStateAt(frame->index.range.begin);
   if (!frame->index.facts.effects.has(Effect::FloatMath))
     return {};
@@ -67,7 +74,7 @@ Code Lifter::enterFloatState(const FunctionDecl &definition) {
   if (isAlike)
     return {};
   floatState = home;
-  return makePragma("OPENCL FP_CONTRACT " + home.contraction);
+  return {pragma("OPENCL FP_CONTRACT " + home.contraction)};
 }
 
 /// The pragmas between the home of a function and its landing, its own included.
@@ -116,12 +123,13 @@ void Lifter::keepPacking(Frame &moved) {
                           "in a statement of its own");
 }
 
-Code Lifter::enterPacking(uint64_t bytes) {
-  return bytes ? makePragma("pack(push, " + std::to_string(bytes) + ")")
-               : makePragma("pack(push)") + makePragma("pack()");
+Fragment Lifter::enterPacking(uint64_t bytes) {
+  if (bytes)
+    return {pragma("pack(push, " + std::to_string(bytes) + ")")};
+  return {pragma("pack(push)"), pragma("pack()")};
 }
 
-Code Lifter::leavePacking() { return makePragma("pack(pop)"); }
+Expr Lifter::leavePacking() { return pragma("pack(pop)"); }
 
 /// An extension that a function may use stays enabled for its copy.
 void Lifter::keepExtensions(TokenRange home) {

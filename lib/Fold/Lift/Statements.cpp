@@ -86,9 +86,9 @@ Stmt Lifter::liftCompound(const clang::CompoundStmt &compound, Variable *result)
   TokenRange range = rangeOf(compound);
   Stmt block = makeBlock({});
   block.first = range.begin;
-  block.hints = pragmasBefore(tokens, range.begin + 1, PragmaKind::FloatingPoint);
-  for (const Piece &pragma : block.hints.pieces)
-    floatState.apply(tokens.source.directives[pragma.index], pragma.index);
+  block.hints = liftPragmas(tokens, range.begin + 1, PragmaKind::FloatingPoint);
+  for (const Expr &pragma : block.hints)
+    floatState.apply(tokens.source.directives[pragma->directive], pragma->directive);
 
   llvm::ArrayRef<const clang::Stmt *> rest(compound.body_begin(), compound.body_end());
   TokenIndex close = range.end - 1;
@@ -115,18 +115,45 @@ Stmt Lifter::liftCompound(const clang::CompoundStmt &compound, Variable *result)
   return block;
 }
 
-Stmts Lifter::liftBranch(const clang::Stmt &branch, bool &isBraced) {
-  Stmts body;
-  const auto *compound = dyn_cast<clang::CompoundStmt>(&branch);
-  isBraced = compound;
-  if (!compound) {
-    liftWithComments(branch, body);
-    return body;
+Setting Lifter::settingOf(const clang::Stmt &branch) {
+  Setting setting{isa<clang::CompoundStmt>(branch)};
+  TokenRange range = program.unit.tokensOfStatement(branch);
+  std::optional<Place> gap = tokens.gapBefore(range.begin);
+  if (!gap || (setting.isBraced && tokens.isFromMacro(range.begin)))
+    return setting;
+  bool startsLine = tokens.source.textAt(*gap).find('\n') != std::string_view::npos;
+  setting.isBare = !setting.isBraced;
+  if (setting.isBraced) {
+    setting.braceStartsLine = startsLine;
+    function.braceHabit += startsLine ? 1 : -1;
   }
-  std::vector<Trivia> comments = triviaBefore(tokens, rangeOf(branch).begin);
-  if (!comments.empty())
-    body.push_back(commentsAlone(std::move(comments)));
-  appendBlock(liftCompound(*compound), body);
+  Place last = tokens.placeOf(range.end - 1);
+  setting.sharesLine =
+      !startsLine && last.file == gap->file && gap->span.end <= last.span.end &&
+      tokens.source.textAt({last.file, {gap->span.end, last.span.end}}).find('\n') ==
+          std::string_view::npos;
+  return setting;
+}
+
+Stmts Lifter::liftBranch(const clang::Stmt &branch, Setting &setting) {
+  Stmts body;
+  setting = settingOf(branch);
+  if (const auto *compound = dyn_cast<clang::CompoundStmt>(&branch)) {
+    std::vector<Trivia> comments = triviaBefore(tokens, rangeOf(branch).begin);
+    if (!comments.empty())
+      body.push_back(commentsAlone(std::move(comments)));
+    appendBlock(liftCompound(*compound), body);
+  } else {
+    liftWithComments(branch, body);
+  }
+  // A comment on the header's line stays there, even if the first statement enters an item loop.
+  if (!body.empty() && !body[0].leading.empty() &&
+      body[0].leading[0].position != Trivia::Position::OwnLine &&
+      !(body[0].isCommentOnly() && body[0].leading.size() == 1)) {
+    Trivia comment = body[0].leading[0];
+    body[0].leading.erase(body[0].leading.begin());
+    body.insert(body.begin(), commentsAlone({std::move(comment)}));
+  }
   return body;
 }
 
@@ -147,9 +174,11 @@ void Lifter::liftStatement(const clang::Stmt &statement, Stmts &out) {
   if (isa<clang::NullStmt>(plain)) {
     // After a macro that makes a block, the semicolon reads as part of the call.
     if (!out.empty() && out.back().kind == Kind::Simple && !out.back().isExpression &&
-        !out.back().code.empty() && out.back().code.pieces.back().source.end == range.begin &&
+        !out.back().code.empty() && out.back().code->source.end == range.begin &&
         plain == &statement && out.back().trailing.empty() && !out.back().isShared)
-      out.back().code += code(range);
+      out.back().code = opaque({out.back().code, token(range.begin)}).with([&](Node &both) {
+        both.source = {out.back().code->source.begin, range.end};
+      });
     return;
   }
 
@@ -157,11 +186,9 @@ void Lifter::liftStatement(const clang::Stmt &statement, Stmts &out) {
   bool isLeaf = tokens.isFromMacro(rangeOf(*plain).begin) ||
                 isa<clang::SwitchStmt, clang::AsmStmt, clang::Expr>(plain);
   if (isLeaf && isSelfContained(statement)) {
-    Code leaf = pragmasBefore(tokens, range.begin, PragmaKind::LoopHint) + code(range);
-    for (Piece &piece : leaf.pieces)
-      if (piece.access == Access::Write)
-        piece.access = Access::Modify;
-    out.push_back(makeSimple(std::move(leaf)));
+    Fragment leaf = liftPragmas(tokens, range.begin, PragmaKind::LoopHint);
+    leaf.push_back(weakened(code(statement)));
+    out.push_back(makeSimple(Expr(Node{.parts = std::move(leaf), .source = range})));
     out.back().isExpression = false;
     return;
   }
@@ -203,7 +230,7 @@ void Lifter::liftStatement(const clang::Stmt &statement, Stmts &out) {
 void Lifter::liftReturn(const clang::ReturnStmt &statement, Stmts &out) {
   if (const clang::Expr *result = statement.getRetValue()) {
     if (frame->result)
-      out.push_back(makeInitialise(frame->result, bracketedIfComma(*result, value(*result, out))));
+      out.push_back(makeInitialise(frame->result, value(*result, out)));
     else
       discard(*result, out);
   }
@@ -215,16 +242,17 @@ void Lifter::liftIf(const clang::IfStmt &statement, Stmts &out) {
   Stmt choice{.kind = Kind::If, .first = tokens.indexOf(statement.getIfLoc())};
   choice.code = frame->index.holdsBarrier(rangeOf(statement)) ? lastValue(*statement.getCond(), out)
                                                               : value(*statement.getCond(), out);
-  if (!statement.getElse())
-    choice.bound = upperBoundOf(*statement.getCond());
-  choice.body = liftBranch(*statement.getThen(), choice.isBraced);
+  choice.body = liftBranch(*statement.getThen(), choice.setting);
   if (const clang::Stmt *otherwise = statement.getElse()) {
     std::vector<Trivia> comments = triviaBefore(tokens, tokens.indexOf(statement.getElseLoc()));
     if (std::string comment = trailingCommentBefore(tokens, tokens.indexOf(statement.getElseLoc()));
-        choice.isBraced && !comment.empty())
+        choice.setting.isBraced && !comment.empty())
       comments.insert(comments.begin(), {comment});
     std::erase_if(comments, [](const Trivia &trivia) { return trivia.text.empty(); });
-    choice.otherwise = liftBranch(*otherwise, choice.isElseBraced);
+    choice.otherwise = liftBranch(*otherwise, choice.elseSetting);
+    if (std::optional<Place> gap = tokens.gapBefore(tokens.indexOf(statement.getElseLoc()));
+        gap && choice.setting.isBraced)
+      choice.elseStartsLine = tokens.source.textAt(*gap).find('\n') != std::string_view::npos;
     if (!comments.empty())
       choice.otherwise.insert(choice.otherwise.begin(), commentsAlone(std::move(comments)));
   }
@@ -239,9 +267,9 @@ void Lifter::liftLoop(const clang::Stmt &attributed, Stmts &out) {
   bool holdsBarrier = frame->index.holdsBarrier(range);
   Stmt loop = makeEndlessLoop(function, {});
   loop.first = tokens.indexOf(statement.getBeginLoc());
-  loop.hints = pragmasBefore(tokens, range.begin, PragmaKind::LoopHint);
+  loop.hints = liftPragmas(tokens, range.begin, PragmaKind::LoopHint);
   if (range.begin < loop.first)
-    loop.hints += code({range.begin, loop.first}) + " ";
+    loop.hints = loop.hints + tokensIn({range.begin, loop.first}) + Fragment{word(" ")};
 
   const clang::Expr *condition = nullptr;
   const clang::Expr *step = nullptr;
@@ -253,7 +281,6 @@ void Lifter::liftLoop(const clang::Stmt &attributed, Stmts &out) {
       liftStatement(*counted->getInit(), loop.init);
     std::tie(condition, step, body) =
         std::tuple(counted->getCond(), counted->getInc(), counted->getBody());
-    loop.isBounded = endsSoon(*counted);
   } else if (const auto *plain = dyn_cast<clang::WhileStmt>(&statement)) {
     loop.form = Stmt::LoopForm::While;
     std::tie(condition, body) = std::tuple(plain->getCond(), plain->getBody());
@@ -266,8 +293,6 @@ void Lifter::liftLoop(const clang::Stmt &attributed, Stmts &out) {
   // The idiom that makes a macro one statement is no loop.
   bool runsOnce =
       holdsBarrier && loop.form == Stmt::LoopForm::DoWhile && literalValue(*condition) == 0;
-  if (runsOnce)
-    program.assumptions.evaluated.push_back(rangeOf(*condition));
   Stmts beforeTest;
   if (condition)
     loop.code = holdsBarrier ? lastValue(*condition, beforeTest) : value(*condition, beforeTest);
@@ -276,7 +301,7 @@ void Lifter::liftLoop(const clang::Stmt &attributed, Stmts &out) {
   {
     llvm::SaveAndRestore breaks(frame->breakTarget, loop.target);
     llvm::SaveAndRestore continues(frame->continueTarget, runsOnce ? loop.target : loop.next);
-    loop.body = liftBranch(*body, loop.isBraced);
+    loop.body = liftBranch(*body, loop.setting);
   }
   if (runsOnce)
     return appendBlock(makeBlock(std::move(loop.body), loop.target), out);
@@ -298,12 +323,12 @@ void Lifter::liftSwitch(const clang::SwitchStmt &statement, Stmts &out) {
   choice.code = lastValue(selector, out);
   llvm::SaveAndRestore breaks(frame->breakTarget, choice.target);
   if (!frame->index.holdsBarrier(rangeOf(*statement.getBody()))) {
-    choice.body = liftBranch(*statement.getBody(), choice.isBraced);
+    choice.body = liftBranch(*statement.getBody(), choice.setting);
     return out.push_back(std::move(choice));
   }
 
   Variable *chosen = makeTemporary("selector", selector);
-  out.push_back(makeDeclare(chosen, bracketedIfComma(selector, std::move(choice.code))));
+  out.push_back(makeDeclare(chosen, choice.code));
   std::vector<const clang::SwitchCase *> labels;
   for (const clang::SwitchCase *label = statement.getSwitchCaseList(); label;
        label = label->getNextSwitchCase())
@@ -313,8 +338,8 @@ void Lifter::liftSwitch(const clang::SwitchStmt &statement, Stmts &out) {
   auto converted = [&](const clang::Expr *bound) {
     bool sameType =
         ast.hasSameUnqualifiedType(bound->IgnoreImpCasts()->getType(), selector.getType());
-    Code cast = sameType ? Code() : "(" + chosen->written.specifiers + ")";
-    return std::move(cast) + bracketed(code(*bound));
+    return sameType ? code(*bound)
+                    : clfold::cast(chosen->type, chosen->written.specifiers, code(*bound));
   };
   for (const clang::SwitchCase *label : llvm::reverse(labels)) {
     const auto *value = dyn_cast<clang::CaseStmt>(label);
@@ -322,17 +347,17 @@ void Lifter::liftSwitch(const clang::SwitchStmt &statement, Stmts &out) {
       otherwise = labelFor(label, "case_default");
       continue;
     }
-    Code test = value->caseStmtIsGNURange()
-                    ? compose("$ >= $ && $ <= $", {chosen, converted(value->getLHS()), chosen,
-                                                   converted(value->getRHS())})
-                    : compose("$ == $", {chosen, converted(value->getLHS())});
+    Expr test = value->caseStmtIsGNURange()
+                    ? binary(Op::And, binary(Op::AtLeast, chosen, converted(value->getLHS())),
+                             binary(Op::AtMost, chosen, converted(value->getRHS())))
+                    : binary(Op::Equal, chosen, converted(value->getLHS()));
     std::string number = llvm::toString(value->getLHS()->EvaluateKnownConstInt(ast), 10);
     if (number.starts_with('-'))
       number.replace(0, 1, "minus_");
     body.push_back(makeIf(std::move(test), listOf(makeJump(labelFor(label, "case_" + number)))));
   }
   body.push_back(makeJump(otherwise));
-  append(body, liftBranch(*statement.getBody(), choice.isBraced));
+  append(body, liftBranch(*statement.getBody(), choice.setting));
   appendBlock(makeBlock(std::move(body), choice.target), out);
 }
 
@@ -348,7 +373,7 @@ void Lifter::liftCase(const clang::SwitchCase &label, Stmts &out) {
       if (const auto *value = dyn_cast<clang::CaseStmt>(current)) {
         out.back().code = code(*value->getLHS());
         if (value->caseStmtIsGNURange())
-          out.back().code += " ... " + code(*value->getRHS());
+          out.back().code = opaque({out.back().code, word(" ... "), code(*value->getRHS())});
       }
     }
     if (current != &label)

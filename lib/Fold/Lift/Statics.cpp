@@ -64,9 +64,11 @@ void Lifter::shareStatics(Frame &helper) {
   if (isNew)
     entry->second = findStatics(helper);
   for (const auto &[at, name] : entry->second.names)
-    helper.substitutions[at] = {at + 1, withEffects(name, helper.index[at].effects)};
+    helper.substitutions[at] = {at + 1, word(name).with([&, at = at](Node &n) {
+                                  n.ownEffects = helper.index[at].effects;
+                                })};
   for (TokenRange declaration : entry->second.declarations)
-    helper.substitutions[declaration.begin] = {declaration.end, ";"};
+    helper.substitutions[declaration.begin] = {declaration.end, word(";")};
 }
 
 } // namespace clfold

@@ -1,83 +1,111 @@
 // Lifting leaves: copying tokens, with variables marked and work-item functions answered.
-#include "Lift/Lifter.h"
+#include "Lift/AddedFunctions.h"
+#include "Lift/LeafReader.h"
 #include "clfold/Analysis/FloatFlow.h"
-#include "clfold/Rewrite/Comments.h"
 
 namespace clfold {
 
 using clang::CallExpr;
-using llvm::dyn_cast;
 
-Code Lifter::code(TokenRange range) {
-  Code out;
-  copyTokens(range, out);
-  weakenWrites(out);
-  return out;
+namespace {
+
+bool isInactiveText(const Node &leaf) { return leaf.op == Op::Inactive; }
+
+} // namespace
+
+Expr Lifter::weakened(const Expr &leaf) {
+  return rewritten(leaf, [](const Expr &node) {
+    if (node->access != Access::Write)
+      return node;
+    return node.with([](Node &use) { use.access = Access::Modify; });
+  });
 }
 
-/// Another branch of a conditional in the leaf may leave a variable as it was.
-void Lifter::weakenWrites(Code &leaf) {
-  if (llvm::any_of(leaf.pieces, [](const Piece &p) { return p.kind == Piece::Kind::Inactive; }))
-    for (Piece &piece : leaf.pieces)
-      if (piece.access == Access::Write)
-        piece.access = Access::Modify;
+Expr Lifter::code(TokenRange range, const clang::Stmt *root) {
+  Fragment parts = LeafReader(*this, range).read(root);
+  Expr leaf = parts.size() != 1      ? opaque(std::move(parts))
+              : isText(parts[0]->op) ? Expr(Node{.parts = parts,
+                                                 .source = range,
+                                                 .touchesMacro = parts[0]->touchesMacro,
+                                                 .precedence = Precedence::Postfix})
+                                     : parts[0];
+  if (!anyLeaf(leaf, isInactiveText))
+    return leaf;
+  // Another branch may bind the operators otherwise, or leave a variable as it was.
+  Precedence precedence = std::min(precedenceOf(leaf), Precedence::Assignment);
+  return weakened(Expr(Node{.parts = {leaf}, .precedence = precedence}));
 }
 
-void Lifter::copyTokens(TokenRange range, Code &out) {
-  auto [directive, lastDirective] = tokens.source.directivesBefore({range.begin + 1, range.end});
-  std::vector<TokenIndex> packedUntil;
-  for (TokenIndex at = range.begin; at < range.end;) {
-    if (at > range.begin && directive < lastDirective) {
-      auto [first, last] = tokens.source.directivesBefore({at, at + 1});
-      out += directivesBetween(first, last, range);
-    }
-    if (auto packed = frame->packed.find(at);
-        packed != frame->packed.end() && packed->second.first <= range.end) {
-      out += enterPacking(packed->second.second);
-      packedUntil.push_back(packed->second.first);
-    }
-    std::optional<Code> replacement;
-    TokenIndex end = at + 1;
-    if (auto found = frame->substitutions.find(at);
-        found != frame->substitutions.end() && found->second.first <= range.end) {
-      std::tie(end, replacement) = found->second;
-    } else if (const CallExpr *call = frame->index[at].call;
-               call && rangeOf(*call).end <= range.end) {
-      replacement = rewriteCall(*call);
-      end = replacement ? rangeOf(*call).end : end;
-    }
-    if (!replacement)
-      out += token(at);
-    else if (replacement->pieces.front().source.begin == at)
-      out += std::move(*replacement);
-    else
-      out += std::move(*replacement).standingFor({at, end});
-    at = end;
+Fragment Lifter::tokensIn(TokenRange range) { return LeafReader(*this, range).read(nullptr); }
+
+Lifter::LeafReader::LeafReader(Lifter &lifter, TokenRange whole)
+    : lifter(lifter), tokens(lifter.tokens), frame(*lifter.frame), whole(whole), at(whole.begin) {
+  auto [first, last] = tokens.source.directivesBefore({whole.begin + 1, whole.end});
+  holdsDirectives = first < last && lifter.purpose != Purpose::Reading;
+}
+
+void Lifter::LeafReader::arrive(Fragment &out) {
+  if (std::exchange(arrivedAt, at) == at)
+    return;
+  if (at > whole.begin && holdsDirectives) {
+    auto [first, last] = tokens.source.directivesBefore({at, at + 1});
+    llvm::append_range(out, lifter.directivesBetween(first, last, whole));
+  }
+  if (auto packed = frame.packed.find(at);
+      packed != frame.packed.end() && packed->second.first <= whole.end) {
+    llvm::append_range(out, enterPacking(packed->second.second));
+    packedUntil.push_back(packed->second.first);
+  }
+  replacement = findReplacement();
+}
+
+std::optional<Lifter::Substitution> Lifter::LeafReader::findReplacement() {
+  if (auto ending = callEndings.extract(at))
+    return std::move(ending.mapped());
+  if (auto found = frame.substitutions.find(at);
+      found != frame.substitutions.end() && found->second.end <= whole.end)
+    return found->second;
+  const CallExpr *call = frame.index[at].call;
+  return call && lifter.rangeOf(*call).end <= whole.end ? rewriteCall(*call) : std::nullopt;
+}
+
+Expr Lifter::LeafReader::takeNext() {
+  if (!replacement)
+    return lifter.token(at++);
+  TokenIndex begin = std::exchange(at, replacement->end);
+  return std::exchange(replacement, std::nullopt)->code.standingFor({begin, at}).with([&](Node &n) {
+    n.touchesMacro |= tokens.isFromMacro(begin) && tokens.writtenAt(begin);
+  });
+}
+
+void Lifter::LeafReader::copyUpTo(TokenIndex end, Fragment &out) {
+  while (at < end) {
+    arrive(out);
+    out.push_back(takeNext());
     if (!packedUntil.empty() && packedUntil.back() == at) {
-      out += leavePacking();
+      out.push_back(leavePacking());
       packedUntil.pop_back();
     }
   }
 }
 
-Code Lifter::token(TokenIndex at) {
+Expr Lifter::token(TokenIndex at) {
   const FunctionIndex::Note &note = frame->index[at];
   std::string_view text = tokens[at].text;
-  Code out;
+  Expr out;
   const clang::VarDecl *variable = note.mayNameVariable ? variableNamed(text) : note.variable;
   if (auto bound = frame->bindings.find(variable); variable && bound != frame->bindings.end()) {
-    out = bound->second;
-    if (out.asVariable())
-      out.pieces[0].access = note.access;
+    Variable *own = bound->second.asVariable();
+    out = own ? Expr(own, note.access) : bound->second;
   } else if (text == "event_t") {
-    out = "int";
+    out = word(intType.name());
   } else if (text == "__func__" || text == "__FUNCTION__") {
-    out = "\"" + frame->function.getNameAsString() + "\"";
+    out = word("\"" + frame->function.getNameAsString() + "\"");
   } else if (text == "__PRETTY_FUNCTION__") {
-    out = "\"" +
-          clang::PredefinedExpr::ComputeName(clang::PredefinedIdentKind::PrettyFunction,
-                                             &frame->function) +
-          "\"";
+    out = word("\"" +
+               clang::PredefinedExpr::ComputeName(clang::PredefinedIdentKind::PrettyFunction,
+                                                  &frame->function) +
+               "\"");
   } else if (tokens[at].kind == TokenKind::Word && !frame->typesInScope.empty() &&
              !frame->memberNames.contains(at)) {
     std::string_view before = tokens[at - 1].text;
@@ -86,79 +114,80 @@ Code Lifter::token(TokenIndex at) {
       if (out.empty() && name == text &&
           (at == type->nameToken ||
            (at >= scopeBegins && type->isTag == isTag && before != "." && before != "->")))
-        out = Code(type, type->nameToken == at ? Access::Declare : Access::Mention);
+        out = Expr(type, type->nameToken == at ? Access::Declare : Access::Mention);
   }
-  if (out.empty())
-    out.pieces.push_back({.kind = Piece::Kind::Token, .text = std::string(text)});
-  out.effects |= note.effects;
-  return std::move(out).standingFor({at, at + 1});
+  Node node = out.empty() ? Node{.op = Op::Token, .text = std::string(text)} : *out;
+  node.ownEffects |= note.effects;
+  node.isUncertain = note.isWidened;
+  node.source = {at, at + 1};
+  node.isReplacement = !node.parts.empty();
+  node.touchesMacro = tokens.isFromMacro(at);
+  return Expr(std::move(node));
 }
 
-/// The value of a constant that is made of literals and macros alone.
-std::optional<uint64_t> Lifter::literalValue(const clang::Expr &expression) {
+bool Lifter::isLiteral(const clang::Expr &expression) const {
   TokenRange range = rangeOf(expression);
   for (TokenIndex at = range.begin; at < range.end; ++at)
     if (tokens[at].kind == TokenKind::Word)
-      return std::nullopt;
-  std::optional<llvm::APSInt> number = expression.getIntegerConstantExpr(ast);
-  return number ? std::optional(number->getLimitedValue()) : std::nullopt;
+      return false;
+  return expression.isIntegerConstantExpr(ast);
 }
 
-std::optional<Code> Lifter::rewriteCall(const CallExpr &call) {
-  if (function.mapping.logical == function.mapping.physical)
+std::optional<uint64_t> Lifter::literalValue(const clang::Expr &expression) {
+  if (!isLiteral(expression))
     return std::nullopt;
-  TokenRange range = rangeOf(call);
-  if (const clang::FunctionDecl *helper = definitionOfCallee(call)) {
-    std::string name = addedFunction(helper, helper->getNameAsString() + "_folded",
-                                     [&](Function &clone, const std::string &cloneName) {
-                                       Lifter(context, clone, true).liftClone(*helper, cloneName);
-                                     });
-    TokenIndex open = rangeOf(*call.getCallee()).end;
-    Code close =
-        withEffects(idParameters(*helper, false) + ")", frame->index[range.end - 1].effects);
-    frame->substitutions[range.end - 1] = {range.end, std::move(close)};
-    Code rewritten = Code(name).standingFor({range.begin, open});
-    copyTokens({open, range.end}, rewritten);
-    return rewritten;
-  }
-  if (isAtomicBuiltin(builtinNameOf(call)))
-    return rewriteAtomic(call);
-  std::optional<Code> answer = rewriteQuery(call);
-  // A subscript would bind tighter than a cast in the answer.
-  return answer && tokens[range.end].text == "[" ? bracketed(std::move(*answer)) : answer;
+  program.assumptions.evaluated.push_back(rangeOf(expression));
+  return expression.EvaluateKnownConstInt(ast).getLimitedValue();
 }
 
-std::optional<Code> Lifter::rewriteQuery(const CallExpr &call) {
+std::optional<Lifter::Substitution> Lifter::LeafReader::rewriteCall(const CallExpr &call) {
+  if (lifter.function.mapping.logical == lifter.function.mapping.physical)
+    return std::nullopt;
+  TokenRange range = lifter.rangeOf(call);
+  auto renamed = [&](std::string name) {
+    return Substitution{lifter.rangeOf(*call.getCallee()).end, word(std::move(name))};
+  };
+  if (const clang::FunctionDecl *helper = definitionOfCallee(call)) {
+    std::string name = lifter.cloneOf(*helper);
+    Fragment ending = lifter.idParameters(*helper, false);
+    ending.push_back(word(")"));
+    callEndings[range.end - 1] = {
+        range.end,
+        Expr(Node{.parts = std::move(ending), .ownEffects = frame.index[range.end - 1].effects})};
+    return renamed(std::move(name));
+  }
+  if (isAtomicBuiltin(builtinNameOf(call))) {
+    std::optional<std::string> name = lifter.loneAtomicFor(call);
+    return name ? std::optional(renamed(std::move(*name))) : std::nullopt;
+  }
+  Expr answer = lifter.answerQuery(call);
+  if (answer.empty())
+    return std::nullopt;
+  // A subscript would bind tighter than a cast in the answer.
+  return Substitution{
+      range.end,
+      boundAs(tokens[range.end].text == "[" ? Precedence::Postfix : Precedence::Prefix, answer)};
+}
+
+/// Empty if the call gives the right answer as it stands.
+Expr Lifter::answerQuery(const CallExpr &call) {
   if (!program.callsThatFeedFloats)
     program.callsThatFeedFloats = findCallsThatFeedFloats(findDefinitions(program.unit));
   Builtin query = classifyBuiltin(builtinNameOf(call));
   auto answer = [&](unsigned dimension) {
-    Code plain = call.getNumArgs() ? ids.answer(query, dimension) : ids.answer(query);
+    Expr plain = call.getNumArgs() ? ids.answer(query, dimension) : ids.answer(query);
     return program.callsThatFeedFloats->contains(&call)
                ? ids.withoutConstant(query, dimension, plain)
                : plain;
   };
   if (call.getNumArgs() == 0)
     return answer(0);
-  if (std::optional<uint64_t> dimension = literalValue(*call.getArg(0))) {
-    program.assumptions.evaluated.push_back(rangeOf(*call.getArg(0)));
-    return ids.changes(*dimension) ? std::optional(answer(*dimension)) : std::nullopt;
-  }
-  std::string chooser =
-      addedFunction(nullptr, "by_dimension", [](Function &helper, const std::string &name) {
-        std::vector<Code> p;
-        for (const char *parameter : {"dimension", "x", "y", "z", "beyond"})
-          p.emplace_back(helper.makeVariable(parameter, {}), Access::Mention);
-        helper.body =
-            makeSimple(compose("$size_t $(uint $, size_t $, size_t $, size_t $, size_t $) {\n"
-                               "\treturn $ == 0 ? $ : $ == 1 ? $ : $ == 2 ? $ : $;\n}",
-                               {linkageOf(helper), name, p[0], p[1], p[2], p[3], p[4], p[0], p[1],
-                                p[0], p[2], p[0], p[3], p[4]}));
-        helper.body.isExpression = false;
-      });
+  if (std::optional<uint64_t> dimension = literalValue(*call.getArg(0)))
+    return ids.changes(*dimension) ? answer(*dimension) : Expr();
+  std::string chooser = addedFunction(nullptr, "by_dimension", defineDimensionChooser);
   bool isSize = query == Builtin::LocalSize || query == Builtin::GlobalSize;
-  return compose("$($, $, $, $, $)", {chooser, code(*call.getArg(0)), answer(0), answer(1),
-                                      answer(2), isSize ? "1" : "0"});
+  return clfold::call(sizeType, chooser,
+                      {code(*call.getArg(0)), answer(0), answer(1), answer(2), isSize ? 1 : 0});
 }
 
 } // namespace clfold

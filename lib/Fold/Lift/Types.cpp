@@ -11,22 +11,31 @@ using llvm::dyn_cast;
 
 namespace {
 
-bool isDroppedQualifier(const Piece &piece) {
+bool isDroppedQualifier(const Expr &part) {
   return llvm::is_contained({"const", "__const", "__const__", "private", "__private", "register",
                              "restrict", "__restrict", "__restrict__"},
-                            piece.text);
+                            part->text);
 }
 
 /// Whether subscripts behind the name make an array of the same type, with no initialiser.
 bool canAddSubscripts(const Declarator &type) {
-  auto holds = [](const Code &code, std::string_view text) {
-    return llvm::any_of(code.pieces, [&](const Piece &piece) { return piece.text == text; });
+  auto holds = [](const Fragment &parts, std::string_view text) {
+    return llvm::any_of(parts, [&](const Expr &part) { return part->text == text; });
   };
-  const std::vector<Piece> &suffix = type.suffix.pieces;
-  bool isAttributed = suffix.size() > 1 && suffix[0].text == "[" && suffix[1].text == "[";
+  const Fragment &suffix = type.suffix;
+  bool isAttributed = suffix.size() > 1 && suffix[0]->text == "[" && suffix[1]->text == "[";
   for (const char *attribute : {"ext_vector_type", "__ext_vector_type__", "mode", "__mode__"})
     isAttributed |= holds(type.suffix, attribute) || holds(type.specifiers, attribute);
   return !holds(type.specifiers, "__auto_type") && !isAttributed;
+}
+
+/// A type that is written as `qualifiers` and then `name`.
+Declarator named(const std::string &qualifiers, const Expr &name) {
+  return {qualifiers.empty() ? Fragment{name} : Fragment{word(qualifiers), name}};
+}
+
+Declarator named(const std::string &qualifiers, const std::string &name) {
+  return {{word(qualifiers + name)}};
 }
 
 bool holdsConst(const clang::ASTContext &ast, QualType type) {
@@ -125,6 +134,46 @@ Width widthOf(const clang::ASTContext &ast, const clang::Expr &expression) {
 
 } // namespace
 
+Space spaceOf(QualType type) {
+  switch (type.getAddressSpace()) {
+  case clang::LangAS::opencl_global: return Space::Global;
+  case clang::LangAS::opencl_local: return Space::Local;
+  case clang::LangAS::opencl_constant: return Space::Constant;
+  case clang::LangAS::opencl_private:
+  case clang::LangAS::Default: return Space::Private;
+  default: return Space::Generic;
+  }
+}
+
+Type typeFrom(const clang::ASTContext &ast, QualType type) {
+  if (const clang::ArrayType *array = ast.getAsArrayType(type); array || type->isPointerType()) {
+    QualType inner = array ? array->getElementType() : type->getPointeeType();
+    Type result = typeFrom(ast, inner).pointerInto(spaceOf(inner));
+    result.leadsToConst = inner.isConstQualified();
+    result.leadsToVolatile = inner.isVolatileQualified();
+    return result;
+  }
+  if (const auto *vector = type->getAs<clang::VectorType>()) {
+    Type result = typeFrom(ast, vector->getElementType());
+    result.components = std::clamp<unsigned>(vector->getNumElements(), 2, UINT8_MAX);
+    return result;
+  }
+  if (type->isVoidType() || type->isBooleanType())
+    return type->isVoidType() ? voidType : boolType;
+  // What a typedef inside a function stands for cannot be pinned by its name.
+  for (QualType named = type; const auto *alias = named->getAs<clang::TypedefType>();
+       named = alias->desugar())
+    if (!alias->getDecl()->isDefinedOutsideFunctionOrMethod())
+      return {};
+  if (!type->isBuiltinType() || !type->isRealType() || ast.getTypeSize(type) > 64)
+    return {};
+  return {type->isFloatingType()        ? Type::Kind::Float
+          : type->isSignedIntegerType() ? Type::Kind::Signed
+                                        : Type::Kind::Unsigned,
+          static_cast<uint8_t>(ast.getTypeSize(type)), 1,
+          widthOfType(ast, type) == Width::OfPointer};
+}
+
 Declarator Lifter::spell(QualType type, bool isOutermost, SourceLocation at) {
   std::string qualifiers =
       qualifiersOf(type, isOutermost, ast.getLangOpts().OpenCLGenericAddressSpace);
@@ -134,37 +183,38 @@ Declarator Lifter::spell(QualType type, bool isOutermost, SourceLocation at) {
       !ast.getBaseElementType(alias->desugar()).hasQualifiers()) {
     Variable *local = sharedNames.lookup(alias->getDecl());
     if (local || alias->getDecl()->isDefinedOutsideFunctionOrMethod())
-      return {qualifiers +
-              (local ? Code(local, Access::Mention) : alias->getDecl()->getNameAsString())};
+      return local ? named(qualifiers, Expr(local, Access::Mention))
+                   : named(qualifiers, alias->getDecl()->getNameAsString());
   }
   if (const clang::ConstantArrayType *array = ast.getAsConstantArrayType(type)) {
     Declarator element = spell(array->getElementType(), isOutermost, at);
-    element.suffix = compose("[$]", {array->getZExtSize()}) + std::move(element.suffix);
+    element.suffix = Fragment{word("["), array->getZExtSize(), word("]")} + element.suffix;
     return element;
   }
   if (type->isPointerType()) {
     Declarator pointee = spell(type->getPointeeType(), false, at);
-    bool needsBrackets = !pointee.suffix.empty() && pointee.suffix.pieces[0].text[0] == '[';
-    pointee.prefix += (needsBrackets ? "(*" : "*") + qualifiers;
-    pointee.suffix = Code(needsBrackets ? ")" : "") + std::move(pointee.suffix);
+    bool needsBrackets = !pointee.suffix.empty() && pointee.suffix[0]->text == "[";
+    pointee.prefix.push_back(word((needsBrackets ? "(*" : "*") + qualifiers));
+    if (needsBrackets)
+      pointee.suffix.insert(pointee.suffix.begin(), word(")"));
     return pointee;
   }
   if (const clang::TagDecl *tag = type->getAsTagDecl()) {
-    Code keyword = qualifiers + tag->getKindName().str() + " ";
+    std::string keyword = qualifiers + tag->getKindName().str() + " ";
     if (Variable *local = sharedNames.lookup(tag))
-      return {keyword + Code(local, Access::Mention)};
+      return named(keyword, Expr(local, Access::Mention));
     if (tag->getIdentifier())
-      return {keyword + tag->getNameAsString()};
+      return named(keyword, tag->getNameAsString());
     if (const clang::TypedefNameDecl *name = tag->getTypedefNameForAnonDecl();
         name && !(isOutermost && name->getUnderlyingType().isConstQualified()))
-      return {qualifiers + name->getNameAsString()};
+      return named(qualifiers, name->getNameAsString());
     if (const auto *enumeration = dyn_cast<clang::EnumDecl>(tag))
-      return {qualifiers + scalarName(enumeration->getIntegerType(), ast.getPrintingPolicy())};
+      return named(qualifiers, scalarName(enumeration->getIntegerType(), ast.getPrintingPolicy()));
     program.unit.refuse(at, "folding needs a variable of this type, which has no name that allows "
                             "assignment; give the struct a tag");
   }
   if (type->isEventT())
-    return {qualifiers + "int"};
+    return named(qualifiers, intType.name());
 
   const auto *vector = type->getAs<clang::VectorType>();
   if (vector && (!type->isExtVectorType() ||
@@ -172,9 +222,9 @@ Declarator Lifter::spell(QualType type, bool isOutermost, SourceLocation at) {
     program.unit.refuse(at, "folding needs a variable of this vector type, which has no name; "
                             "name it with a typedef");
   if (vector)
-    return {qualifiers + scalarName(vector->getElementType(), ast.getPrintingPolicy()) +
-            std::to_string(vector->getNumElements())};
-  return {qualifiers + scalarName(type, ast.getPrintingPolicy())};
+    return named(qualifiers, scalarName(vector->getElementType(), ast.getPrintingPolicy()) +
+                                 std::to_string(vector->getNumElements()));
+  return named(qualifiers, scalarName(type, ast.getPrintingPolicy()));
 }
 
 /// Completes a variable whose written declarator is set.
@@ -182,6 +232,8 @@ void Lifter::describe(Variable &variable, QualType type, SourceLocation at) {
   QualType element = ast.getBaseElementType(type);
   for (QualType part = type; part->isArrayType(); part = ast.getAsArrayType(part)->getElementType())
     ++variable.rank;
+  variable.type = typeFrom(ast, type);
+  variable.space = spaceOf(type);
   variable.bytes = ast.getTypeSizeInChars(type).getQuantity();
   variable.isAggregate = variable.rank || element->isRecordType();
   variable.isVolatile = element.isVolatileQualified();
@@ -194,20 +246,20 @@ void Lifter::describe(Variable &variable, QualType type, SourceLocation at) {
 
   // The variable's own qualifiers follow the last star, or stand among the specifiers.
   Declarator &plain = variable.assignable = variable.written;
-  std::vector<Piece> &prefix = plain.prefix.pieces;
+  Fragment &prefix = plain.prefix;
   auto star =
-      std::find_if(prefix.rbegin(), prefix.rend(), [](const Piece &p) { return p.text == "*"; });
-  std::vector<Piece> &holder = star == prefix.rend() ? plain.specifiers.pieces : prefix;
+      std::find_if(prefix.rbegin(), prefix.rend(), [](const Expr &p) { return p->text == "*"; });
+  Fragment &holder = star == prefix.rend() ? plain.specifiers : prefix;
   auto from = star == prefix.rend() ? holder.begin() : star.base();
-  bool spellsConst = std::any_of(from, holder.end(), [](const Piece &p) {
-    return llvm::is_contained({"const", "__const", "__const__"}, p.text);
+  bool spellsConst = std::any_of(from, holder.end(), [](const Expr &p) {
+    return llvm::is_contained({"const", "__const", "__const__"}, p->text);
   });
   holder.erase(std::remove_if(from, holder.end(), isDroppedQualifier), holder.end());
   const auto *alias = element->getAs<clang::TypedefType>();
   bool hidesConst = element.isConstQualified() &&
                     (!spellsConst || (alias && alias->desugar().isConstQualified()));
   if (plain.specifiers.empty())
-    plain.specifiers = "int";
+    plain.specifiers = {word(intType.name())};
   if ((hidesConst || !canAddSubscripts(plain)) && variable.storage != Storage::Shared)
     respell(variable, type, at);
 }
@@ -216,7 +268,7 @@ void Lifter::describe(Variable &variable, QualType type, SourceLocation at) {
 void Lifter::respell(Variable &variable, QualType type, SourceLocation at) {
   Declarator &plain = variable.assignable = spell(type, true, at);
   if (variable.isVolatile)
-    (plain.prefix.empty() ? plain.specifiers : plain.prefix) += " volatile ";
+    (plain.prefix.empty() ? plain.specifiers : plain.prefix).push_back(word(" volatile "));
 }
 
 Variable *Lifter::makeTemporary(std::string name, QualType type, SourceLocation at) {
@@ -226,21 +278,25 @@ Variable *Lifter::makeTemporary(std::string name, QualType type, SourceLocation 
   Variable *variable = function.makeVariable(std::move(name), {});
   variable->written = spell(type, true, at);
   describe(*variable, type.getUnqualifiedType(), at);
+  variable->isTemporary = true;
+  variable->space = Space::Private;
   return variable;
 }
 
-const char *Lifter::pointerSizedTypeOf(const clang::Expr &expression) const {
+std::optional<Type> Lifter::pointerSizedTypeOf(const clang::Expr &expression) const {
   QualType type = expression.getType();
   if (!type->isIntegerType() || ast.getTypeSize(type) != ast.getTypeSize(ast.getSizeType()) ||
       widthOf(ast, expression) != Width::OfPointer)
-    return nullptr;
-  return type->isUnsignedIntegerType() ? "size_t" : "ptrdiff_t";
+    return std::nullopt;
+  return type->isUnsignedIntegerType() ? sizeType : differenceType;
 }
 
 Variable *Lifter::makeTemporary(std::string name, const clang::Expr &value) {
   Variable *variable = makeTemporary(std::move(name), value.getType(), value.getExprLoc());
-  if (const char *type = pointerSizedTypeOf(value))
-    variable->written = variable->assignable = {type};
+  if (std::optional<Type> type = pointerSizedTypeOf(value)) {
+    variable->type = *type;
+    variable->written = variable->assignable = named("", type->name());
+  }
   program.assumptions.typed.push_back(rangeOf(value));
   return variable;
 }

@@ -6,9 +6,6 @@
 
 namespace clfold {
 
-/// The linear id of the physical work-item.
-Code laneId(const Mapping &mapping);
-
 class WorkItems {
 public:
   /// Makes the local ids of `function`: in a clone they are parameters.
@@ -18,29 +15,24 @@ public:
   bool changes(uint64_t dimension) const;
 
   /// The answer to a query that takes a dimension, which is below three.
-  Code answer(Builtin query, unsigned dimension);
+  Expr answer(Builtin asked, unsigned dimension);
 
   /// The answer to a query without arguments.
-  Code answer(Builtin query);
+  Expr answer(Builtin asked);
 
   /// Makes an answer that the compiler could work out rest on the physical group, as the original
   /// did. A product of constants is rounded at once, where the original fused it with a sum.
-  Code withoutConstant(Builtin query, unsigned dimension, const Code &answer) const;
+  Expr withoutConstant(Builtin asked, unsigned dimension, const Expr &answer) const;
 
   /// The declarations of the ids that were asked for, to stand at the top of the kernel.
   Stmts declarations() const;
 
-  /// A name such as local_id or local_y.
-  static std::string nameFor(std::string_view stem, std::string_view inOneDimension,
-                             const Mapping &mapping, unsigned dimension);
-
 private:
-  Code globalId(unsigned dimension) const;
+  Expr globalId(unsigned dimension) const;
 
   Function &function;
   const Mapping &mapping;
   bool isClone;
-  std::array<Variable *, dimensionCount> globalIds{};
 };
 
 } // namespace clfold

@@ -15,14 +15,13 @@ using Kind = Stmt::Kind;
 Variable *counterOf(const Stmt &loop) {
   if (loop.kind != Kind::Loop || loop.init.size() != 1 || loop.init[0].kind != Kind::Simple)
     return nullptr;
-  const std::vector<Piece> &start = loop.init[0].code.pieces;
-  if (start.size() < 3 || start[0].access != Access::Write || start[1].text != "=")
+  const Expr &start = loop.init[0].code;
+  if (!start.is(Op::Assign) || start.operand(0)->access != Access::Write)
     return nullptr;
-  Variable *counter = start[0].variable;
-  for (size_t at = 2; at < start.size(); ++at)
-    if (start[at].variable == counter || start[at].text == ",")
-      return nullptr;
-  return counter;
+  Variable *counter = start.operand(0)->variable;
+  return anyLeaf(start.operand(1), [&](const Node &leaf) { return leaf.variable == counter; })
+             ? nullptr
+             : counter;
 }
 
 /// Finds the variables that are used outside the loops which set them first.
@@ -62,21 +61,9 @@ void localiseCounters(Function &function) {
     own->isRemovable = false;
     own->nameToken = noIndex;
     Stmt &start = loop.init[0];
-    start.code.pieces.erase(start.code.pieces.begin(), start.code.pieces.begin() + 2);
-    start = makeDeclare(own, std::move(start.code));
+    start = makeDeclare(own, start.code.operand(1));
     forEachStmt(loop, [&](Stmt &statement) {
-      auto redirect = [&](Code &code) {
-        for (Piece &piece : code.pieces)
-          if (piece.variable == shared)
-            piece.variable = own;
-      };
-      redirect(statement.code);
-      if (statement.bound)
-        redirect(statement.bound->limit);
-      if (statement.variable)
-        for (Declarator *type : {&statement.variable->written, &statement.variable->assignable})
-          for (Code *part : {&type->specifiers, &type->prefix, &type->suffix})
-            redirect(*part);
+      changeEachCode(statement, [&](const Expr &code) { return redirected(code, shared, own); });
     });
   });
 }

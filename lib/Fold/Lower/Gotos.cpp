@@ -1,6 +1,8 @@
 // Gotos become, in order of preference: part of a block that is never split, forward jumps within
 // one block, or a state machine in which each item runs from barrier to barrier.
-#include "Analysis/Fences.h"
+#include "IR/Barriers.h"
+#include "IR/Build.h"
+#include "IR/Printer.h"
 #include "Lower/Passes.h"
 #include "clfold/Rewrite/PrintedCode.h"
 
@@ -149,10 +151,10 @@ private:
   }
 
   void buildStateMachine(Stmt range, Stmts &out) {
-    Variable *resume = function.makeVariable("resume_at", "int");
+    Variable *resume = function.makeVariable("resume_at", intType);
     Target *pause = function.makeTarget("pause", "paused");
     Stmts dispatch;
-    Stmts barriers = listOf(makeBarrier(allFences(function)));
+    Stmts barriers = listOf(makeBarrier(widestReach(function)));
     llvm::StringSet<> wideBarriers;
     std::function<void(Stmts &)> replaceBarriers = [&](Stmts &list) {
       Stmts replaced;
@@ -165,11 +167,11 @@ private:
         }
         uint64_t number = dispatch.size() + 1;
         Target *after = function.makeTarget("after_barrier_" + std::to_string(number), "");
-        dispatch.push_back(makeIf(Code(resume) + " == " + number, listOf(makeJump(after))));
+        dispatch.push_back(makeIf(binary(Op::Equal, resume, number), listOf(makeJump(after))));
         append(replaced, listOf(makeAssign(resume, number), makeJump(pause), makeLabel(after)));
         replaced.end()[-3].leading = std::move(statement.leading);
         if (reachOf(statement) == FenceReach::Beyond &&
-            wideBarriers.insert(tokenText(statement.code)).second)
+            wideBarriers.insert(tokenText(print(statement.code))).second)
           barriers.push_back({Kind::Barrier, std::move(statement.code)});
       }
       list = std::move(replaced);
@@ -185,7 +187,7 @@ private:
     append(loop.body, std::move(barriers));
     loop.leading.push_back(
         {"// Jumps cross barriers here, so each trip runs every item to its next one."});
-    out.push_back(makeDeclare(resume, "0"));
+    out.push_back(makeDeclare(resume, 0));
     out.push_back(std::move(loop));
   }
 

@@ -1,42 +1,47 @@
 // C can assign neither arrays, nor lists in braces, nor structs with const members. Such a value
 // initialises a temporary of the written type, which is then copied.
+#include "IR/Build.h"
 #include "Lower/Passes.h"
 
 namespace clfold {
 namespace {
 
-Stmt copyElements(Function &function, const Code &to, const Code &from, unsigned rank) {
+Stmt copyElements(Function &function, const Expr &to, const Expr &from, unsigned rank) {
   if (rank == 0)
-    return makeSimple(to + " = " + from);
-  Variable *index = function.makeVariable("element", "size_t");
-  Code subscript = compose("[$]", {index});
+    return makeSimple(assign(to, from));
+  Variable *index = function.makeVariable("element", sizeType);
   return makeCountedLoop(
-      function, index, "0", compose("sizeof $ / sizeof $[0]", {from, from}), 1,
-      listOf(copyElements(function, to + subscript, from + subscript, rank - 1)));
+      function, index, 0, sizeOf(from) / sizeOf(element(from, 0)), 1,
+      listOf(copyElements(function, element(to, index), element(from, index), rank - 1)));
 }
 
-Stmt copyBytes(Function &function, const Code &to, const Code &from) {
-  Variable *index = function.makeVariable("byte", "size_t");
-  Code copy = compose("((__private uchar *)&$)[$] = ((__private const uchar *)&$)[$]",
-                      {to, index, from, index});
-  return makeCountedLoop(function, index, "0", "sizeof " + from, 1,
-                         listOf(makeSimple(std::move(copy))));
+Stmt copyBytes(Function &function, const Expr &to, const Expr &from) {
+  Variable *index = function.makeVariable("byte", sizeType);
+  auto byteOf = [&](const Expr &object, bool isConst) {
+    Type pointer = ucharType.pointerInto(Space::Private);
+    pointer.leadsToConst = isConst;
+    return element(cast(pointer, addressOf(object)), index);
+  };
+  return makeCountedLoop(function, index, 0, sizeOf(from), 1,
+                         listOf(makeSimple(assign(byteOf(to, false), load(byteOf(from, true))))));
 }
 
-Stmt lower(Function &function, Stmt statement) {
+Stmt lower(Function &function, const Stmt &statement) {
   Variable &variable = *statement.variable;
-  Code to(&variable, Access::Write);
-  if (!statement.isBraced && !variable.rank && !variable.hasConstMember)
-    return makeSimple(to + " = " + std::move(statement.code));
+  Expr to(&variable, Access::Write);
+  if (!statement.isList && !variable.rank && !variable.hasConstMember)
+    return makeSimple(assign(to, statement.code));
   Variable *initial = function.makeVariable("initial_" + variable.name, {});
+  initial->type = variable.type;
   initial->written = variable.written;
   // A list may read its own earlier elements, which are in the temporary until it is copied.
-  for (Piece &piece : statement.code.pieces)
-    if (piece.variable == &variable && piece.access == Access::Read)
-      piece.variable = initial;
+  Expr list = rewritten(statement.code, [&](const Expr &node) {
+    return node->access == Access::Read && node->variable ? redirected(node, &variable, initial)
+                                                          : node;
+  });
   Stmt copy = variable.hasConstMember ? copyBytes(function, to, initial)
                                       : copyElements(function, to, initial, variable.rank);
-  return makeBlock(listOf(makeDeclare(initial, std::move(statement.code)), std::move(copy)));
+  return makeBlock(listOf(makeDeclare(initial, list), std::move(copy)));
 }
 
 } // namespace
@@ -47,7 +52,7 @@ void lowerInitialisers(Function &function) {
       return;
     std::vector<Trivia> leading = std::move(statement.leading);
     std::string trailing = std::move(statement.trailing);
-    statement = lower(function, std::move(statement));
+    statement = lower(function, statement);
     statement.leading = std::move(leading);
     statement.trailing = std::move(trailing);
   });

@@ -1,8 +1,8 @@
 // PoCL finds its parallel regions after LLVM has optimised the kernel. By then LLVM may have copied
 // a uniform branch into both arms of a lane's own, such as the ragged guard, and PoCL miscompiles
 // the result. Nothing is copied across a barrier, so one stands between the two kinds of branch.
-#include "Lower/Isolate.h"
-
+#include "IR/Barriers.h"
+#include "Lower/GroupFlow.h"
 #include "Lower/Passes.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -17,7 +17,7 @@ void isolate(Stmts &list, bool isNested) {
   bool lanesDiffer = false;
   auto rejoin = [&] {
     if (std::exchange(lanesDiffer, false))
-      out.push_back(makeBarrier("CLK_LOCAL_MEM_FENCE"));
+      out.emplace_back(makeBarrier()).isWorkaround = true;
   };
   for (Stmt &statement : list) {
     if (steersGroup(statement)) {
@@ -35,12 +35,6 @@ void isolate(Stmts &list, bool isNested) {
 }
 
 } // namespace
-
-bool holdsItemLoop(const Stmt &root) {
-  bool found = false;
-  forEachStmt(root, [&](const Stmt &statement) { found |= statement.kind == Kind::ItemLoop; });
-  return found;
-}
 
 bool steersGroup(const Stmt &root) {
   if (root.kind == Kind::ItemLoop || root.kind == Kind::Barrier)

@@ -11,36 +11,37 @@ namespace clfold {
 namespace {
 
 /// Visits the words of `code` that are neither our variables nor members.
-void forEachPlainWord(const Code &code,
+void forEachPlainWord(const Expr &code,
                       const std::function<void(std::string_view word, bool isTag)> &visit) {
   std::string_view previous;
   auto visitWord = [&](std::string_view word) {
     visit(word, previous == "struct" || previous == "union" || previous == "enum");
     previous = word;
   };
-  for (const Piece &piece : code.pieces) {
-    if (piece.variable || piece.kind == Piece::Kind::Pragma) {
+  forEachLeaf(code, [&](const Node &leaf) {
+    if (leaf.variable || leaf.op == Op::Pragma) {
       previous = {};
-    } else if (piece.kind != Piece::Kind::Token) {
-      forEachWordIn(piece.text, visitWord);
-    } else if (!piece.text.empty()) {
-      if (previous != "." && previous != "->" && !piece.text.ends_with('"'))
-        forEachWordIn(piece.text, visitWord);
+    } else if (leaf.op != Op::Token) {
+      forEachWordIn(leaf.text, visitWord);
+    } else if (!leaf.text.empty()) {
+      if (previous != "." && previous != "->" && !leaf.text.ends_with('"'))
+        forEachWordIn(leaf.text, visitWord);
       // The header's macro as_uint names the type.
-      if (llvm::StringRef type = piece.text; type.consume_front("as_") && type.consume_back("("))
+      if (llvm::StringRef type = leaf.text; type.consume_front("as_") && type.consume_back("("))
         visit(type, false);
-      previous = piece.text;
+      previous = leaf.text;
     }
-  }
+  });
 }
 
 /// Whether `code` calls a function of this name. Built-ins are in no scope that can be searched.
-bool calls(const Code &code, std::string_view name) {
+bool calls(const Expr &code, std::string_view name) {
   std::string text;
-  for (const Piece &piece : code.pieces)
-    text += piece.variable                                          ? " "
-            : piece.kind == Piece::Kind::Token && piece.text != "(" ? " " + piece.text
-                                                                    : piece.text;
+  forEachLeaf(code, [&](const Node &leaf) {
+    text += leaf.variable                              ? " "
+            : leaf.op == Op::Token && leaf.text != "(" ? " " + leaf.text
+                                                       : leaf.text;
+  });
   bool found = false;
   forEachWordIn(text, [&](std::string_view word) {
     found |= word == name && llvm::StringRef(text)
@@ -86,23 +87,27 @@ private:
 
   /// The count of a hint may be a constant of the function, whose old name now means another.
   void dropStaleHints() {
-    auto isStale = [&](const Piece &piece) {
+    auto isStale = [&](const Expr &part) {
       bool namesRenamed = false;
-      if (piece.kind == Piece::Kind::Pragma && isLoopHint(piece.text))
-        forEachWordIn(llvm::StringRef(piece.text).drop_while(llvm::isAlpha),
+      if (part.is(Op::Pragma) && isLoopHint(part->text))
+        forEachWordIn(llvm::StringRef(part->text).drop_while(llvm::isAlpha),
                       [&](std::string_view word) { namesRenamed |= renamed.contains(word); });
       return namesRenamed;
     };
     forEachStmt(function.body, [&](Stmt &statement) {
-      std::erase_if(statement.hints.pieces, isStale);
-      std::erase_if(statement.code.pieces, isStale);
+      std::erase_if(statement.hints, isStale);
+      statement.code = rewritten(statement.code, [&](const Expr &node) {
+        return llvm::none_of(node->parts, isStale)
+                   ? node
+                   : node.with([&](Node &holder) { std::erase_if(holder.parts, isStale); });
+      });
     });
   }
 
   /// A generated name differs from every word of the user's, so no leaf can hide it.
   void nameGeneratedVariables() {
     forEachStmt(function.body, [&](const Stmt &statement) {
-      forEachCode(statement, [&](const Code &code) {
+      forEachCode(statement, [&](const Expr &code) {
         forEachPlainWord(code, [&](std::string_view word, bool) { taken.insert(word); });
       });
     });
@@ -153,13 +158,13 @@ private:
       evict(stack);
   }
 
-  void visit(const Code &code) {
-    for (const Piece &piece : code.pieces) {
-      if (piece.variable && piece.access == Access::Declare)
-        declare(*piece.variable);
-      else if (piece.variable)
-        refer(*piece.variable);
-    }
+  void visit(const Expr &code) {
+    forEachLeaf(code, [&](const Node &leaf) {
+      if (leaf.variable && leaf.access == Access::Declare)
+        declare(*leaf.variable);
+      else if (leaf.variable)
+        refer(*leaf.variable);
+    });
     forEachPlainWord(code, [&](std::string_view word, bool isTag) {
       llvm::StringMap<std::vector<Binding>> &names = isTag ? tags : ordinary;
       auto found = names.find(word);
@@ -190,9 +195,8 @@ private:
 
   void visit(const Stmt &statement) {
     if (statement.kind == Stmt::Kind::Declare) {
-      const Declarator &type = statement.variable->declarator();
-      for (const Code *part : {&type.specifiers, &type.prefix, &type.suffix})
-        visit(*part);
+      for (const Fragment *part : statement.variable->declarator().parts())
+        visit(opaque(*part));
       declare(*statement.variable);
     }
     if (!statement.isCompound())

@@ -1,45 +1,45 @@
-// The passes over the statement tree, in the order in which they run.
+// The passes that take a lifted tree down to plain OpenCL C, in the order in which they run.
+// IR/Verifier.h says what each stage promises.
 #pragma once
 
 #include "IR/Tree.h"
+#include "clfold/Target/Traits.h"
+
+#include <functional>
 
 namespace clfold {
 
-/// Removes the statements of removable variables that nothing reads.
-void removeUnreadVariables(Function &function);
+struct Program;
 
-/// Afterwards labels stand only in sealed blocks, and at the top of blocks that hold a barrier and
-/// jump only forward to them. Every other jump leaves a statement that encloses it.
-void resolveGotos(Function &function);
-
-/// Gives each loop its own counter where several loops reuse one variable.
+/// Expects each loop as it was written. Leaves each with its own counter where several loops
+/// reused one variable, and that variable removable.
 void localiseCounters(Function &function);
 
-/// Decides which variables are uniform, which statements run for each item, and which conditions
-/// and jumps differ between items. Changes nothing else. With `jam`, uniform loops over local
-/// memory stay outside the item loops.
-void classifyStatements(Function &function, bool jam);
+/// Expects a lifted tree, and leaves it structured: labels stand only in sealed blocks, and at the
+/// top of blocks that hold a barrier and jump only forward to them.
+void resolveGotos(Function &function);
 
-/// Wraps the per-item statements in item loops. Afterwards all control flow outside those is
-/// uniform: divergence has become flags and votes. Returns the keyword of each loop that does
-/// without a vote only because its header bounds it.
-std::vector<TokenIndex> splitAtBarriers(Function &function);
+/// Expects a classified tree, and leaves it split: per-item statements stand in item loops. All
+/// control flow outside those is uniform, since divergence has become flags and votes.
+void splitAtBarriers(Program &program, Function &function, const Traits &traits);
 
-/// Gives every variable its storage, and moves declarations to match.
+/// Expects a split tree. Leaves every variable with its storage, and declared where that needs it.
 void placeVariables(Function &function);
 
-/// Turns each Initialise into plain assignments.
+/// Expects placed variables. Leaves plain assignments for each Initialise.
 void lowerInitialisers(Function &function);
 
-/// Puts a barrier between an item loop and any branch around barriers that follows it.
+/// Expects item loops. Leaves a barrier between each and any branch around barriers that follows
+/// it, for `DriverFault::MergesBranches`.
 void isolateGroupBranches(Function &function);
 
-/// Adds what PoCL, and no other driver, needs beside those barriers to compile the group's
-/// branches.
+/// Expects those barriers. Leaves them, and the other statements that
+/// `DriverFault::MisplacesRegions` needs, under a test that holds on PoCL alone.
 void addSeams(Function &function, const std::function<bool(std::string_view)> &isMacro);
 
-/// Turns item loops into plain loops, of which those with at most `unroll` trips are unrolled.
-void shapeItemLoops(Function &function, std::optional<uint64_t> unroll);
+/// Expects item loops. Leaves plain loops that declare their ids, and a slot for each use of a
+/// per-item array. Loops with at most `unroll` trips are unrolled; without it the cost model says.
+void shapeItemLoops(Function &function, std::optional<uint64_t> unroll, const Traits &traits);
 
 struct NameRules {
   std::function<bool(std::string_view)> isMacro;
@@ -47,11 +47,8 @@ struct NameRules {
   std::function<bool(std::string_view)> isWordElsewhere; ///< In a branch that was not taken.
 };
 
-/// Renames variables until every name means what it should. Returns a parameter that hides a
-/// name which the body needs, since parameters keep their names, or null.
+/// Expects a tree that no later pass changes. Leaves every name meaning what it should. Returns a
+/// parameter that hides a name which the body needs, since parameters keep their names, or null.
 const Variable *resolveNames(Function &function, const NameRules &rules);
-
-/// The function's body as tokens and lines.
-Code print(const Function &function, const NameRules &rules);
 
 } // namespace clfold

@@ -11,7 +11,7 @@ namespace {
 
 using Kind = Stmt::Kind;
 
-constexpr size_t maxRecomputedPieces = 64;
+constexpr size_t maxRecomputedTokens = 72;
 
 struct Life {
   const Stmt *declaration = nullptr; ///< Set if it stands at the top of an item loop.
@@ -63,11 +63,11 @@ private:
 
   /// The declaration may leave the loop, and then so must the variables that its type names.
   void noteNamesInType(const Variable &variable) {
-    for (const Code *part :
-         {&variable.written.specifiers, &variable.written.prefix, &variable.written.suffix})
-      for (const Piece &piece : part->pieces)
-        if (piece.variable)
-          lives[piece.variable].isUsedElsewhere = lives[piece.variable].isNamedOutsideLoops = true;
+    for (const Fragment *part : variable.written.parts())
+      forEachLeaf(opaque(*part), [&](const Node &leaf) {
+        if (leaf.variable)
+          lives[leaf.variable].isUsedElsewhere = lives[leaf.variable].isNamedOutsideLoops = true;
+      });
   }
 
   void visitGroupStatement(const Stmt &statement) {
@@ -162,30 +162,27 @@ private:
   }
 
   bool canRecompute(const Variable &variable, const Life &life) {
-    const Code &recipe = life.declaration->code;
+    const Expr &recipe = life.declaration->code;
     // Memory may change, and float arithmetic may land under another pragma.
     if (recipe.empty() || !life.writes.empty() || life.isNamedOutsideLoops ||
         variable.isAggregate || variable.isVolatile ||
-        recipe.effects.has(Effect::ReadsMemory | Effect::WritesMemory | Effect::Ordered |
-                           Effect::MayTrap | Effect::FloatMath | Effect::SubGroup))
+        recipe.effects().has(Effect::ReadsMemory | Effect::WritesMemory | Effect::Ordered |
+                             Effect::MayTrap | Effect::FloatMath | Effect::SubGroup))
       return false;
-    size_t cost = recipe.pieces.size();
+    size_t cost = recipe.size();
     bool operandsLast = true;
-    forEachCode(*life.declaration, [&](const Code &code) {
-      for (const Piece &piece : code.pieces) {
-        if (!piece.variable || piece.variable->storage == Storage::Shared ||
-            piece.variable->storage == Storage::LocalId)
-          continue;
-        const Life &operand = liveness.lives[piece.variable];
-        bool isUnchanged = piece.variable->storage == Storage::Lane && piece.variable->isUniform &&
-                           !anyWithin(operand.writes, life.declaredAt, life.scopeEnd);
-        operandsLast &= !mayWrite(piece.access) &&
-                        (isUnchanged || piece.variable->storage == Storage::Recomputed);
-        cost += operand.cost;
-      }
+    forEachUse(*life.declaration, [&](const Variable &used, Access access) {
+      if (used.storage == Storage::Shared || used.storage == Storage::LocalId ||
+          (&used == &variable && access == Access::Write))
+        return;
+      const Life &operand = liveness.lives[&used];
+      bool isUnchanged = used.storage == Storage::Lane && used.isUniform &&
+                         !anyWithin(operand.writes, life.declaredAt, life.scopeEnd);
+      operandsLast &= !mayWrite(access) && (isUnchanged || used.storage == Storage::Recomputed);
+      cost += operand.cost;
     });
     liveness.lives[&variable].cost = cost;
-    return operandsLast && cost <= maxRecomputedPieces;
+    return operandsLast && cost <= maxRecomputedTokens;
   }
 
   Stmts moveDeclarations(Stmts list) {

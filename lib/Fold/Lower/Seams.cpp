@@ -12,7 +12,9 @@
 //
 // A second barrier costs PoCL nothing, but LLVM merges those of two branches. A volatile store is
 // never merged.
-#include "Lower/Isolate.h"
+#include "IR/Barriers.h"
+#include "IR/Build.h"
+#include "Lower/GroupFlow.h"
 #include "Lower/Passes.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -36,9 +38,9 @@ bool isBoundary(const Stmt &statement) {
   return statement.kind == Kind::Barrier || steersGroup(statement);
 }
 
-bool shortCircuits(const Code &code) {
-  return llvm::any_of(code.pieces, [](const Piece &piece) {
-    return piece.text == "?" || piece.text == "&&" || piece.text == "||";
+bool shortCircuits(const Expr &code) {
+  return anyLeaf(code, [](const Node &leaf) {
+    return leaf.op == Op::Token && (leaf.text == "?" || leaf.text == "&&" || leaf.text == "||");
   });
 }
 
@@ -52,8 +54,8 @@ bool forksTwice(Stmts::const_iterator choice, Stmts::const_iterator end) {
          llvm::any_of(choice->otherwise, isBranch) || (next != end && next->kind != Kind::Barrier);
 }
 
-Code inactive(std::string text) {
-  return Code::of({.kind = Piece::Kind::Inactive, .text = std::move(text)});
+Stmt directive(std::string line) {
+  return {.code = inactiveText(std::move(line)), .isExpression = false};
 }
 
 class Seamer {
@@ -73,48 +75,46 @@ private:
   /// What the code at hand comes straight after.
   enum class Start : uint8_t { Safe, Barrier, Join, Branch };
 
-  Code ifOnPocl() {
+  Stmt ifOnPocl(Stmts body) {
     if (!onPocl)
-      onPocl = function.makeVariable("on_pocl", "const bool");
-    return compose("if ($) ", {onPocl});
+      onPocl = function.makeVariable("on_pocl", boolType, Qualifier::Const);
+    Setting setting{.isBraced = body.size() > 1, .sharesLine = true};
+    Stmt test = makeIf(onPocl, std::move(body));
+    test.setting = setting;
+    test.isWorkaround = true;
+    return test;
   }
 
-  Stmt spareBarrier() { return {Kind::Barrier, ifOnPocl() + "barrier(CLK_LOCAL_MEM_FENCE)"}; }
+  Stmt spareBarrier() { return ifOnPocl(listOf(makeBarrier())); }
 
-  Code uniqueStore() {
+  Stmt uniqueStore() {
     if (!seamNumber)
-      seamNumber = function.makeVariable("seam", "volatile int");
-    return compose("$ = $", {Code(seamNumber, Access::Write), ++seams});
+      seamNumber = function.makeVariable("seam", intType, Qualifier::Volatile);
+    return makeAssign(seamNumber, ++seams);
   }
 
   /// The barrier keeps the store out of the next region, which could not be vectorised with it.
-  Stmt openingSeam() {
-    return {.kind = Kind::Barrier,
-            .code = ifOnPocl() + "{ " + uniqueStore() + "; barrier(CLK_LOCAL_MEM_FENCE); }",
-            .isExpression = false};
-  }
+  Stmt openingSeam() { return ifOnPocl(listOf(uniqueStore(), makeBarrier())); }
 
   Stmt closingSeam() {
     ++closingSeams;
-    return makeSimple(ifOnPocl() + uniqueStore());
+    return ifOnPocl(listOf(uniqueStore()));
   }
 
   /// The branch that this parse takes comes first, so that it declares the name.
   Stmts declarations(bool isPocl) const {
-    Code name = onPocl;
-    name.pieces[0].isInactive = true;
-    auto value = [](bool truth) { return std::string(truth ? "true" : "false"); };
-    Stmts list =
-        listOf(Stmt{.code = inactive((isPocl ? "#ifdef " : "#ifndef ") + std::string(poclMacro)),
-                    .isExpression = false},
-               makeDeclare(onPocl, value(isPocl)),
-               Stmt{.code = inactive("#else") + Code::of({.kind = Piece::Kind::Line, .index = 1}) +
-                            Code::of({.kind = Piece::Kind::Comment, .text = "const bool "}) + name +
-                            inactive(" = " + value(!isPocl) + ";\n#endif"),
-                    .isExpression = false});
+    onPocl->storage = Storage::Lane;
+    Stmt other = makeDeclare(onPocl, truth(!isPocl));
+    other.isInactive = true;
+    Stmts list = listOf(directive((isPocl ? "#ifdef " : "#ifndef ") + std::string(poclMacro)),
+                        makeDeclare(onPocl, truth(isPocl)), directive("#else"), std::move(other),
+                        directive("#endif"));
     list[0].leading.push_back({"// PoCL needs help to tell the group's branches from a lane's."});
-    if (seamNumber)
-      append(list, listOf(makeDeclare(seamNumber), makeSimple(compose("(void)&$", {seamNumber}))));
+    if (seamNumber) {
+      seamNumber->storage = Storage::Lane;
+      append(list,
+             listOf(makeDeclare(seamNumber), makeSimple(cast(voidType, addressOf(seamNumber)))));
+    }
     return list;
   }
 
@@ -168,7 +168,7 @@ private:
       followsBarrier = end->holdsBarrier();
       start = visitBoundary(*end, start);
       followsStore = closingSeams != before;
-      out.push_back(std::move(*end));
+      out.push_back(end->isWorkaround ? spareBarrier() : std::move(*end));
       at = end + 1;
     }
     list = std::move(out);
@@ -178,10 +178,10 @@ private:
   /// LLVM moves a loop's test to its end if that is one short block. The body then begins with the
   /// values that pass from trip to trip, and these keep a lane's branch company.
   Start startOfBody(const Stmt &statement) const {
-    constexpr size_t maxPiecesInShortTest = 24;
-    const Code &test = statement.code;
+    constexpr size_t maxTokensInShortTest = 24;
+    const Expr &test = statement.code;
     if (statement.kind != Kind::Loop || shortCircuits(test) ||
-        test.effects.has(Effect::ReadsMemory) || test.pieces.size() > maxPiecesInShortTest)
+        test.effects().has(Effect::ReadsMemory) || test.size() > maxTokensInShortTest)
       return Start::Branch;
     return function.mapping.physical.items() == 2 ? Start::Barrier : Start::Safe;
   }

@@ -1,10 +1,13 @@
 // Builds the item loops. The group passes through every branch and loop that any item needs, and
 // flags keep the other items out, so no barrier ever stands under a condition of one lane.
-#include "Lift/WorkItems.h"
+#include "Analysis/Memory.h"
+#include "Analysis/Values.h"
+#include "IR/Barriers.h"
+#include "IR/Build.h"
 #include "Lower/Passes.h"
+#include "clfold/Frontend/Diagnostic.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace clfold {
@@ -14,31 +17,6 @@ using Kind = Stmt::Kind;
 
 /// More flags than this are merged, or the guards of an `else if` chain would grow with its length.
 constexpr size_t maxFlagsInGuard = 4;
-
-/// What a run of statements touches, to tell whether another may move past it.
-struct Footprint {
-  llvm::DenseSet<const Variable *> used;
-  llvm::DenseSet<const Variable *> written;
-  Effects effects;
-
-  void add(const Stmt &root) {
-    forEachStmt(root, [&](const Stmt &statement) {
-      effects |= statement.code.effects;
-      forEachUse(statement, [&](const Variable &variable, Access access) {
-        used.insert(&variable);
-        if (access == Access::Declare || (mayWrite(access) && !variable.isParameter))
-          written.insert(&variable);
-      });
-    });
-  }
-
-  bool conflictsWith(const Footprint &large) const {
-    return llvm::any_of(used, [&](auto *variable) { return large.written.contains(variable); }) ||
-           llvm::any_of(written, [&](auto *variable) { return large.used.contains(variable); }) ||
-           (effects.has(Effect::ReadsMemory) && large.effects.has(Effect::WritesMemory)) ||
-           (effects.has(Effect::WritesMemory) && large.effects.has(Effect::ReadsMemory));
-  }
-};
 
 /// A list under construction. Uniform statements go before or after the open item loop where they
 /// can, so that it need not be cut.
@@ -51,16 +29,16 @@ public:
   void prepareFor(const Stmt &statement) {
     if (after.empty())
       return;
-    Footprint own;
+    Touched own;
     own.add(statement);
-    if (own.conflictsWith(afterFootprint))
+    if (own.conflictsWith(inAfter))
       close();
   }
 
   /// Opens `itemLoop`, or makes it the next part of the open one. Items that skipped the rest of
   /// one part go on with the next.
   void open(Stmt itemLoop) {
-    loopFootprint.add(itemLoop);
+    inLoop.add(itemLoop);
     if (!std::exchange(guardIsOutdated, false)) {
       loop = std::move(itemLoop);
       finishedParts = 0;
@@ -83,17 +61,17 @@ public:
   bool needsGuard() const { return !hasOpenLoop() || guardIsOutdated; }
 
   void addToLoop(Stmt statement) {
-    loopFootprint.add(statement);
+    inLoop.add(statement);
     loop->body.push_back(std::move(statement));
   }
 
   void addMovable(Stmt statement) {
-    Footprint own;
+    Touched own;
     own.add(statement);
-    if (!own.conflictsWith(loopFootprint) && !own.conflictsWith(afterFootprint)) {
+    if (!own.conflictsWith(inLoop) && !own.conflictsWith(inAfter)) {
       out.push_back(std::move(statement));
     } else {
-      afterFootprint.add(statement);
+      inAfter.add(statement);
       after.push_back(std::move(statement));
     }
   }
@@ -108,8 +86,8 @@ public:
       out.push_back(*std::exchange(loop, std::nullopt));
     append(out, std::exchange(after, {}));
     guardIsOutdated = false;
-    loopFootprint = {};
-    afterFootprint = {};
+    inLoop = {};
+    inAfter = {};
   }
 
   Stmts finish() {
@@ -123,46 +101,47 @@ private:
   size_t finishedParts = 0;
   bool guardIsOutdated = false;
   Stmts after;
-  Footprint loopFootprint;
-  Footprint afterFootprint;
+  Touched inLoop;
+  Touched inAfter;
 };
 
 bool isLabel(const Stmt &statement) { return statement.kind == Kind::Label; }
 
 class Splitter {
 public:
-  explicit Splitter(Function &function) : function(function) {}
+  Splitter(Program &program, Function &function, const Traits &traits)
+      : function(function), traits(traits), values(program, function, Reliance::Pin) {}
 
-  std::vector<TokenIndex> run() && {
+  void run() && {
     Sequence top;
     declareFlag(function.body.target, top);
     addAll(std::move(function.body.body), top);
     function.body.body = voteDeclarations();
     append(function.body.body, top.finish());
-    return std::move(trustedLoops);
   }
 
 private:
   /// What a jump out of an item loop stores for its item.
   struct Mark {
     Variable *flag = nullptr;
-    Code value;
+    Expr value;
   };
 
-  Variable *declareFlag(std::string name, const char *type, const char *clear, Sequence &out) {
-    Variable *flag = function.makeVariable(std::move(name), type);
+  Variable *declareFlag(std::string name, Expr clear, Sequence &out) {
+    Variable *flag = function.makeVariable(std::move(name), clear->type);
     flag->storage = Storage::Array;
     flag->isRemovable = true;
-    size_t rank = llvm::count_if(function.localIds, [](const Variable *id) { return id; });
-    out.addMovable(makeDeclare(flag, std::string(rank, '{') + clear + std::string(rank, '}')));
+    for (const Variable *id : function.localIds)
+      clear = id ? listHolding(clear) : clear;
+    out.addMovable(makeDeclare(flag, clear));
     return flag;
   }
 
   void declareFlag(Target *target, Sequence &out) {
     if (!target || !target->isDivergent)
       return;
-    Variable *flag = declareFlag(target->flagName, "bool", "false", out);
-    marks[target] = {flag, "true"};
+    Variable *flag = declareFlag(target->flagName, truth(false), out);
+    marks[target] = {flag, truth(true)};
     isAbsent[flag] = flag;
   }
 
@@ -174,10 +153,11 @@ private:
   void endAbsence(const Variable *flag) { std::erase(absences, flag); }
   void endAbsence(const Target *target) { endAbsence(marks.lookup(target).flag); }
 
-  Code anyOf(const std::vector<const Variable *> &flags) const {
-    Code absent;
+  Expr anyOf(const std::vector<const Variable *> &flags) const {
+    Expr absent;
     for (const Variable *flag : flags)
-      absent += Code(absent.empty() ? "" : " || ") + isAbsent.lookup(flag);
+      absent =
+          absent.empty() ? isAbsent.lookup(flag) : binary(Op::Or, absent, isAbsent.lookup(flag));
     return absent;
   }
 
@@ -263,16 +243,16 @@ private:
   /// All jumps in the block go forward. So its labels are numbered, and one flag holds the number
   /// of the label at which an item comes back, however many labels there are.
   void addLabelledBlock(Stmt block, Sequence &out) {
-    Variable *goal = declareFlag("skips_to", "int", "0", out);
+    Variable *goal = declareFlag("skips_to", 0, out);
     uint64_t number = 0;
     for (const Stmt &label : llvm::make_filter_range(block.body, isLabel))
       marks[label.target] = {goal, ++number};
-    isAbsent[goal] = Code(goal) + " > 0";
+    isAbsent[goal] = binary(Op::Greater, goal, 0);
     Sequence inside;
     number = 0;
     for (Stmt &statement : block.body) {
       if (isLabel(statement)) {
-        isAbsent[goal] = Code(goal) + " > " + ++number;
+        isAbsent[goal] = binary(Op::Greater, goal, ++number);
         inside.outdateGuard();
         statement = commentsAlone(std::move(statement.leading));
       }
@@ -285,15 +265,15 @@ private:
 
   /// Both branches run, one after the other. A barrier too many does no harm.
   void addDivergentIf(Stmt choice, Sequence &out) {
-    Variable *taken = function.makeVariable("takes_branch", "bool");
-    Stmt test = makeDeclare(taken, std::move(choice.code));
+    Variable *taken = function.makeVariable("takes_branch", boolType);
+    Stmt test = makeDeclare(taken, choice.code);
     test.leading = std::move(choice.leading);
     addPerItem(std::move(test), out);
     for (Stmts *branch : {&choice.body, &choice.otherwise}) {
       if (branch->empty())
         continue;
       out.close();
-      isAbsent[taken] = Code(branch == &choice.body ? "!" : "") + taken;
+      isAbsent[taken] = branch == &choice.body ? unary(Op::Not, taken) : taken;
       noteAbsence(taken);
       if (absences.size() > maxFlagsInGuard)
         addUnderOneFlag(std::move(*branch), out);
@@ -307,7 +287,7 @@ private:
   /// No item that is absent now comes back within `list`, so one flag can stand for all of them.
   void addUnderOneFlag(Stmts list, Sequence &out) {
     std::vector<const Variable *> outer = std::exchange(absences, {});
-    Variable *merged = function.makeVariable("sits_out", "bool");
+    Variable *merged = function.makeVariable("sits_out", boolType);
     merged->isRemovable = true;
     addPerItem(makeDeclare(merged, anyOf(outer)), out);
     out.close();
@@ -319,10 +299,10 @@ private:
       noteAbsence(flag);
   }
 
-  /// Notes a loop that may run on with no item in it, because its header ends it soon.
+  /// The loop may run on with no item in it, so the output now rests on its header.
   void trustBound(const Stmt &statement) {
     if (statement.isBounded)
-      trustedLoops.push_back(statement.first);
+      checkInvariant(values.endsSoon(statement), "a loop has lost its bound");
   }
 
   void addLoop(Stmt loop, Sequence &out) {
@@ -352,11 +332,11 @@ private:
     // A loop that no item is in must not run on: its own condition may never end it.
     bool votesEachTrip = !exits.empty() && !loop.isBounded;
     // The loop's own test moves behind the vote, so that the group leaves at one place.
-    if (votesEachTrip && !loop.code.empty())
+    if (votesEachTrip && !loop.code.empty() && traits.has(DriverFault::MishandlesLoopExits))
       beforeVote = openTest(loop, {}) - 1;
     if (!votesEachTrip && !absences.empty() && !loop.isBounded) {
-      Code anyone = vote(out);
-      loop.code = loop.code.empty() ? anyone : anyone + " && " + bracketed(std::move(loop.code));
+      Expr anyone = vote(out);
+      loop.code = loop.code.empty() ? anyone : binary(Op::And, anyone, loop.code);
       loop.hints = {};
     }
     out.close();
@@ -368,8 +348,8 @@ private:
     Stmts statements = std::move(loop.body);
     for (size_t at = 0; at <= statements.size(); ++at) {
       if (at == beforeVote && votesEachTrip) {
-        Code anyone = vote(body);
-        body.addFixed(makeIf("!" + anyone, listOf(makeJump(loop.target))));
+        Expr anyone = vote(body);
+        body.addFixed(makeIf(unary(Op::Not, anyone), listOf(makeJump(loop.target))));
         loop.hints = {};
       }
       if (at < statements.size())
@@ -382,29 +362,31 @@ private:
   }
 
   /// Returns a variable that tells every lane whether any item of the group is present.
-  Code vote(Sequence &out) {
-    Variable *anyone = function.makeVariable("any_item_left", "bool");
+  Expr vote(Sequence &out) {
+    Variable *anyone = function.makeVariable("any_item_left", boolType);
     anyone->storage = Storage::Lane;
     anyone->isUniform = false;
-    out.addMovable(makeDeclare(anyone, "false"));
-    addPerItem(makeAssign(anyone, "true"), out);
+    out.addMovable(makeDeclare(anyone, truth(false)));
+    addPerItem(makeAssign(anyone, truth(true)), out);
     out.close();
     if (function.mapping.physical.items() == 1)
       return anyone;
     if (!votes) {
-      votes = function.makeVariable("votes", "__local uint");
-      votes->storage = Storage::Shared;
-      votesSeen = function.makeVariable("votes_seen", "uint");
+      votes = function.makeVariable("votes", uintType, Qualifier::Local);
+      votesSeen = function.makeVariable("votes_seen", uintType);
       votesSeen->storage = Storage::Lane;
     }
     // The count only grows, so nobody has to clear it. OpenCL 1.0 lacks the atomic.
-    Code cast = function.version > 100 ? compose("atomic_inc(&$)", {votes})
-                                       : compose("$ = $ + 1", {votes, votesSeen});
-    out.addFixed(makeIf(anyone, listOf(makeSimple(std::move(cast)))));
-    out.addFixed(makeBarrier("CLK_LOCAL_MEM_FENCE"));
-    out.addFixed(makeAssign(anyone, compose("$ != $", {votes, votesSeen})));
-    out.addFixed(makeAssign(votesSeen, votes));
-    out.addFixed(makeBarrier("CLK_LOCAL_MEM_FENCE"));
+    Expr count(votes, Access::Mention);
+    Expr cast = function.version > 100
+                    ? call(uintType, "atomic_inc", addressOf(count),
+                           Effect::ReadsMemory | Effect::WritesMemory | Effect::Ordered)
+                    : assign(count, Expr(votesSeen) + 1);
+    out.addFixed(makeIf(anyone, listOf(makeSimple(cast))));
+    out.addFixed(makeBarrier());
+    out.addFixed(makeAssign(anyone, binary(Op::Unequal, load(count), votesSeen)));
+    out.addFixed(makeAssign(votesSeen, load(count)));
+    out.addFixed(makeBarrier());
     return anyone;
   }
 
@@ -412,27 +394,31 @@ private:
     if (!votes)
       return {};
     function.addedLocalBytes += 4;
-    Stmts list = listOf(makeDeclare(votes), makeDeclare(votesSeen, "0"),
-                        makeIf(laneId(function.mapping) + " == 0", listOf(makeAssign(votes, "0"))),
-                        makeBarrier("CLK_LOCAL_MEM_FENCE"));
+    Stmts list =
+        listOf(makeDeclare(votes), makeDeclare(votesSeen, 0),
+               makeIf(binary(Op::Equal, laneId(function.mapping), 0), listOf(makeAssign(votes, 0))),
+               makeBarrier());
     list[0].leading.push_back(
         {"// The group repeats a loop for as long as a vote finds an item in it."});
     return list;
   }
 
   Function &function;
+  const Traits &traits;
+  Values values;
   llvm::DenseMap<const Target *, Mark> marks;
   /// The flags for which items may now sit out: they wait at a target, or took the other branch.
   /// A later flag need not be set for an item that an earlier one keeps out.
   std::vector<const Variable *> absences;
-  llvm::DenseMap<const Variable *, Code> isAbsent; ///< How each flag is tested.
-  std::vector<TokenIndex> trustedLoops;
+  llvm::DenseMap<const Variable *, Expr> isAbsent; ///< How each flag is tested.
   Variable *votes = nullptr;
   Variable *votesSeen = nullptr;
 };
 
 } // namespace
 
-std::vector<TokenIndex> splitAtBarriers(Function &function) { return Splitter(function).run(); }
+void splitAtBarriers(Program &program, Function &function, const Traits &traits) {
+  Splitter(program, function, traits).run();
+}
 
 } // namespace clfold

@@ -1,4 +1,4 @@
-#include "Lower/Passes.h"
+#include "Optimise/Passes.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -7,7 +7,8 @@ namespace {
 
 /// The removable variable that the statement declares or sets, if that is all that it does.
 const Variable *soleEffectOf(const Stmt &statement) {
-  if (statement.isCompound() || statement.code.effects.has(Effect::WritesMemory | Effect::Ordered))
+  if (statement.isCompound() ||
+      statement.code.effects().has(Effect::WritesMemory | Effect::Ordered))
     return nullptr;
   const Variable *written = nullptr;
   unsigned writes = 0;

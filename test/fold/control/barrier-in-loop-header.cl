@@ -24,6 +24,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK-NEXT: break;
 
 // BARRIERS: void k(
-// The count includes those that separate item loops from the group's branches.
-// BARRIERS-COUNT-4: barrier(
+// The count leaves out those that only PoCL runs.
+// BARRIERS-COUNT-2: barrier(
 // BARRIERS-NOT: barrier(

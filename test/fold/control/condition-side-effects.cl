@@ -34,6 +34,6 @@ kernel void k(global const uint *in, global uint *out) {
 
 // CHECK: void k(
 // CHECK: mine[item] += v[item];
-// CHECK: if (!(n[item]--)) {
+// CHECK: if (!n[item]--) {
 // CHECK: takes_branch[item] = {{.*}}++n[item]) == 0;
-// CHECK: selector[item] = (n[item]++);
+// CHECK: selector[item] = n[item]++;

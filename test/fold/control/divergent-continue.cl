@@ -37,12 +37,11 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: void k(
 // CHECK-NOT: votes
 // CHECK: for (uint i = 0; i < 4;) {
-// CHECK: if (v[item] & 16)
-// CHECK-NEXT: continue;
+// CHECK: if (v[item] & 16) continue;
 // CHECK: i++;
 // CHECK: skipped[item] += l;
 
 // BARRIERS: void k(
-// The count includes those that separate item loops from the group's branches.
-// BARRIERS-COUNT-8: barrier(
+// The count leaves out those that only PoCL runs.
+// BARRIERS-COUNT-4: barrier(
 // BARRIERS-NOT: barrier(

@@ -29,10 +29,8 @@ finish:
 }
 
 // CHECK: void k(
-// CHECK: if (get_group_id(0) == 0)
-// CHECK-NEXT: skips_to_finish[item] = true;
-// CHECK: if (get_group_id(0) == 1 && a == 1 && b == 1)
-// CHECK-NEXT: skips_to_finish[item] = true;
+// CHECK: if (get_group_id(0) == 0) skips_to_finish[item] = true;
+// CHECK: if (get_group_id(0) == 1 && a == 1 && b == 1) skips_to_finish[item] = true;
 // CHECK-NOT: goto
 
 // BARRIERS: void k(

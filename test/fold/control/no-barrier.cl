@@ -15,6 +15,5 @@ kernel void k(global const uint *in, global uint *out, uint n) {
 // CHECK-NOT: [item]
 // CHECK: for (int item = 0; item < 21; item++) {
 // CHECK: uint own_n = n;
-// CHECK: if (g >= own_n || g % 7 == 0)
-// CHECK-NEXT: continue;
+// CHECK: if (g >= own_n || g % 7 == 0) continue;
 // CHECK-NOT: {{barrier\(|\[item\]}}

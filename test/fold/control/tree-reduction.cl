@@ -21,7 +21,7 @@ kernel void k(global const uint *in, global uint *out) {
 
 // CHECK: void k(
 // CHECK: uint v[86];
-// CHECK: for (uint s = (size_t)1024 / 2; s > 0; s >>= 1) {
+// CHECK: for (uint s = 1024 / 2; s > 0; s >>= 1) {
 // CHECK: for (int item = 0; item < 86; item++) {
 // CHECK: if (l < s)
 // CHECK: t[l] += t[l + s];

@@ -36,12 +36,10 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: void k(
 // CHECK-NOT: votes
 // CHECK: uint i = 0;
-// CHECK: if (i % 2)
-// CHECK-NEXT: continue;
-// CHECK: if (i > 2 + get_group_id(0) * 2)
-// CHECK-NEXT: break;
+// CHECK: if (i % 2) continue;
+// CHECK: if (i > 2 + get_group_id(0) * 2) break;
 
 // BARRIERS: void k(
-// The count includes those that separate item loops from the group's branches.
-// BARRIERS-COUNT-7: barrier(
+// The count leaves out those that only PoCL runs.
+// BARRIERS-COUNT-6: barrier(
 // BARRIERS-NOT: barrier(

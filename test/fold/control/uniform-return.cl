@@ -30,12 +30,10 @@ kernel void k(global const uint *in, global uint *out) {
 
 // CHECK: void k(
 // CHECK-NOT: returned
-// CHECK: if (get_group_id(0) == 0)
-// CHECK-NEXT: return;
-// CHECK: if (get_group_id(0) == 2 && i == 1)
-// CHECK-NEXT: return;
+// CHECK: if (get_group_id(0) == 0) return;
+// CHECK: if (get_group_id(0) == 2 && i == 1) return;
 
 // BARRIERS: void k(
-// The count includes those that separate item loops from the group's branches.
-// BARRIERS-COUNT-7: barrier(
+// The count leaves out those that only PoCL runs.
+// BARRIERS-COUNT-4: barrier(
 // BARRIERS-NOT: barrier(

@@ -36,6 +36,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: } while (n < get_group_id(0) * 2);
 
 // BARRIERS: void k(
-// The count includes those that separate item loops from the group's branches.
-// BARRIERS-COUNT-5: barrier(
+// The count leaves out those that only PoCL runs.
+// BARRIERS-COUNT-4: barrier(
 // BARRIERS-NOT: barrier(

@@ -29,7 +29,7 @@ kernel void k(global const uint *in, global uint *out) {
 
 // CHECK: void k(
 // CHECK: uint by = 1;
-// CHECK: a[item] = (v[item] >> 1) + pass_result * 3;
+// CHECK: a[item] = (v[item] >> 1) + r[item] * 3;
 
 // BARRIERS: void k(
 // BARRIERS-COUNT-16: barrier(

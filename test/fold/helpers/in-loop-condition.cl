@@ -39,6 +39,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: bool result = *flag_2;
 
 // BARRIERS: void k(
-// The count includes those that separate item loops from the group's branches.
-// BARRIERS-COUNT-5: barrier(
+// The count leaves out those that only PoCL runs.
+// BARRIERS-COUNT-3: barrier(
 // BARRIERS-NOT: barrier(

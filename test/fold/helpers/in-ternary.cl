@@ -33,6 +33,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: } else {
 
 // BARRIERS: void k(
-// The count includes those that separate item loops from the group's branches.
-// BARRIERS-COUNT-11: barrier(
+// The count leaves out those that only PoCL runs.
+// BARRIERS-COUNT-6: barrier(
 // BARRIERS-NOT: barrier(

@@ -29,9 +29,9 @@ kernel __attribute__((reqd_work_group_size(8, 1, 1))) void small(global const ui
   out[get_global_id(0)] -= mirrored(t, in[get_global_id(0)]) * opposite();
 }
 
-// CHECK: uint opposite_folded(size_t local_id) { return (size_t)192 - 1 - local_id; }
+// CHECK: uint opposite_folded(size_t local_id) { return 192 - 1 - local_id; }
 // CHECK: reqd_work_group_size(12, 1, 1))) void a(
-// CHECK: uint opposite_folded_2(size_t local_id) { return (size_t)110 - 1 - local_id; }
+// CHECK: uint opposite_folded_2(size_t local_id) { return 110 - 1 - local_id; }
 // CHECK: reqd_work_group_size(11, 1, 1))) void b(
 // CHECK: reqd_work_group_size(8, 1, 1))) void small(
 // CHECK: -= mirrored(t, in[get_global_id(0)]) * opposite();

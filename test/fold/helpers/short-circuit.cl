@@ -35,6 +35,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: outcome[item] = !!mix_in_result;
 
 // BARRIERS: void k(
-// The count includes those that separate item loops from the group's branches.
-// BARRIERS-COUNT-10: barrier(
+// The count leaves out those that only PoCL runs.
+// BARRIERS-COUNT-6: barrier(
 // BARRIERS-NOT: barrier(

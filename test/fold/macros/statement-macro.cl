@@ -39,6 +39,6 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: uint got[11];
 
 // BARRIERS: void k(
-// The count includes those that separate item loops from the group's branches.
-// BARRIERS-COUNT-11: barrier(
+// The count leaves out those that only PoCL runs.
+// BARRIERS-COUNT-8: barrier(
 // BARRIERS-NOT: barrier(

@@ -27,7 +27,7 @@ kernel void k(global const uint *in, global uint *out) {
 
 // CHECK: void k(
 // CHECK: global_y = get_global_offset(1) + get_group_id(1) * 5 + local_y;
-// CHECK: o[4] = (get_num_groups(1) * 5);
+// CHECK: o[4] = get_num_groups(1) * 5;
 // CHECK: o[6] = get_local_size(0);
-// CHECK: o[7] = (size_t)5;
+// CHECK: o[7] = 5;
 // CHECK: o[11] = get_work_dim();

@@ -16,5 +16,6 @@ kernel void k(global const uint *in, global uint *out) {
 }
 
 // CHECK: void k(
-// CHECK: global_id = get_global_offset(0) + get_group_id(0) * 130 + local_id;
+// CHECK: group_start = get_global_offset(0) + get_group_id(0) * 130;
+// CHECK: = group_start + 
 // CHECK: out[g] = v[item] + get_global_offset(0);

@@ -17,7 +17,7 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK: void k(
 // CHECK: for (int item_y = 0; item_y < 16; item_y++) {
 // CHECK: for (int item_x = 0; item_x < 2; item_x++) {
-// CHECK: local_x = (int)get_local_id(0) + item_x * 8;
+// CHECK: uint x = (int)get_local_id(0) + item_x * 8;
 // CHECK-NOT: break;
 
 // BARRIERS: void k(

@@ -5,8 +5,6 @@
 
 namespace clfold {
 
-bool holdsItemLoop(const Stmt &root);
-
 /// Whether the statement's branches decide which barrier the group reaches next.
 bool steersGroup(const Stmt &root);
 

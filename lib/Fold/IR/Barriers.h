@@ -14,4 +14,13 @@ enum class FenceReach : uint8_t {
 
 FenceReach reachOf(const Stmt &barrier);
 
+/// All that a barrier can order within the group, in the function's version of OpenCL C.
+FenceReach widestReach(const Function &function);
+
+Expr fencesFor(FenceReach reach);
+Stmt makeBarrier(FenceReach reach = FenceReach::Local);
+
+/// Orders one work-item's own accesses to global memory, and waits for nobody.
+Expr globalFence();
+
 } // namespace clfold

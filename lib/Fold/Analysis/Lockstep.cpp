@@ -1,0 +1,186 @@
+#include "Analysis/Lockstep.h"
+
+#include "Analysis/Memory.h"
+#include "Analysis/Values.h"
+#include "clfold/Rewrite/Program.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <bit>
+
+namespace clfold {
+namespace {
+
+Expr withoutCasts(const Expr &expression) {
+  Expr inner = expression.bare();
+  return inner.is(Op::Cast) ? withoutCasts(inner.operand(0)) : inner;
+}
+
+const clang::Decl *namedBy(const Expr &expression) {
+  Expr name = expression.empty() ? expression : withoutCasts(expression);
+  return name.is(Op::Name) ? name->declaration : nullptr;
+}
+
+/// The physical size is not chosen yet. With the largest, no size passes for a small step.
+Function ofAnySize() {
+  Size largest{{maxGroupItems, maxGroupItems, maxGroupItems}};
+  return {{largest, largest}};
+}
+
+class LockstepFinder {
+public:
+  LockstepFinder(Program &program, const BodyReader &bodyOf)
+      : program(program), bodyOf(bodyOf), values(program, ofAnySize(), Reliance::Estimate) {}
+
+  std::optional<TokenIndex> find(const clang::FunctionDecl &function) {
+    visit(bodyOf(function));
+    return suspect;
+  }
+
+private:
+  struct Element {
+    const clang::Decl *array;
+    Expr index; ///< For `*p` and `*(p + n)`, the whole pointer.
+    bool isVolatile;
+  };
+  struct Store {
+    Element element;
+    bool isStep; ///< It adds a neighbour into the item's own element.
+    bool isFenced = false;
+  };
+
+  static std::optional<Element> elementOf(const Expr &node, bool isStored) {
+    std::optional<MemoryAccess> access = accessOf(node);
+    if (!access || access->writes != isStored)
+      return std::nullopt;
+    const Expr &place = access->place;
+    bool mayBeLocal =
+        place->space == Space::Local || (place->isVolatile && place->space == Space::Generic);
+    if (!mayBeLocal || !(place.is(Op::Element) || place.is(Op::Dereference)))
+      return std::nullopt;
+    return Element{namedBy(rootOf(place)), place.operands().back(), place->isVolatile};
+  }
+
+  static bool isNeighbour(const Element &read, const Element &written) {
+    Expr offset = withoutCasts(read.index);
+    return read.array && read.array == written.array &&
+           (offset.is(Op::Add) || offset.is(Op::Subtract) || offset.is(Op::BitXor)) &&
+           (areAlike(offset.operand(0), written.index) ||
+            areAlike(offset.operand(1), written.index));
+  }
+
+  /// A tree halves its step. Serial code steps by one, or by the size of the group.
+  bool isSmallStep(const Element &read) {
+    Expr distance = withoutCasts(read.index).operand(1);
+    int64_t step = values.constantOf(distance).value_or(0);
+    return halved.contains(namedBy(distance)) ||
+           (step > 1 && step < 32 && std::has_single_bit(static_cast<uint64_t>(step)));
+  }
+
+  void checkRead(const Expr &load, const Element &read) {
+    bool isOwn = llvm::any_of(stores, [&](const Store &store) {
+      return read.array == store.element.array && areAlike(read.index, store.element.index);
+    });
+    if (isOwn || !read.array || suspect)
+      return;
+    if (llvm::any_of(stores, [&](const Store &store) {
+          return read.isVolatile || store.isFenced
+                     ? read.array == store.element.array
+                     : store.isStep && isNeighbour(read, store.element) && isSmallStep(read);
+        }))
+      suspect = load.operand(0).bare()->source.begin;
+  }
+
+  void noteStore(const Expr &assignment, const Element &written) {
+    bool isStep = false;
+    forEachNode(assignment, [&](const Expr &part) {
+      std::optional<Element> operand = elementOf(part, false);
+      isStep |= operand && isNeighbour(*operand, written);
+    });
+    stores.push_back({written, isStep});
+    trim();
+  }
+
+  void visitCall(const Node &call) {
+    Effects effects = call.callee ? program.facts.of(*call.callee).effects
+                                  : effectsOfBuiltin(call.text).value_or(Effects());
+    if (effects.has(Effect::Barrier) || call.text == "sub_group_barrier")
+      stores.clear();
+    // A helper may be one step of the tree, which its next call follows.
+    if (call.callee && effects.has(Effect::Ordered) && !effects.has(Effect::Barrier) &&
+        !isInCallee) {
+      llvm::SaveAndRestore once(isInCallee, true);
+      visit(bodyOf(*call.callee));
+    }
+    if (isFenceBuiltin(call.text))
+      fence();
+  }
+
+  void fence() {
+    for (Store &store : stores)
+      store.isFenced = true;
+  }
+
+  void visitBranches(const Expr &choice) {
+    visit(choice.operand(0));
+    std::vector<Store> before = stores;
+    visit(choice.operand(1));
+    std::swap(before, stores);
+    visit(choice.operand(2));
+    llvm::append_range(stores, before);
+    trim();
+  }
+
+  void visit(const Expr &node) {
+    if (node.is(Op::Branches))
+      return visitBranches(node);
+    // The second trip of an innermost loop reads what the first wrote.
+    size_t loopsBefore = loops;
+    for (const Expr &part : node->parts)
+      visit(part);
+    if (node.is(Op::Repetition) && loops++ == loopsBefore)
+      for (const Expr &part : node->parts)
+        visit(part);
+
+    if (node.is(Op::Update) && namedBy(node.operand(0)) &&
+        (node->combination == Op::ShiftRight || node->combination == Op::Divide))
+      halved.insert(namedBy(node.operand(0)));
+    if (node.is(Op::Call))
+      visitCall(*node);
+    else if (node.is(Op::Assembly) && node.operands().empty())
+      fence();
+    else if (std::optional<Element> read = elementOf(node, false))
+      checkRead(node, *read);
+    else if (std::optional<Element> written = elementOf(node, true))
+      noteStore(node, *written);
+  }
+
+  /// Only recent stores are kept, so that the search stays linear.
+  void trim() {
+    constexpr size_t kept = 8;
+    if (stores.size() > kept)
+      stores.erase(stores.begin(), stores.end() - kept);
+  }
+
+  Program &program;
+  const BodyReader &bodyOf;
+  Values values;
+  std::vector<Store> stores;
+  llvm::DenseSet<const clang::Decl *> halved;
+  size_t loops = 0;
+  bool isInCallee = false;
+  std::optional<TokenIndex> suspect;
+};
+
+} // namespace
+
+std::optional<TokenIndex> findLockstepRead(Program &program, const clang::FunctionDecl &function,
+                                           const BodyReader &bodyOf) {
+  Effects effects = program.facts.of(function).effects;
+  if (!effects.has(Effect::ReadsLocal | Effect::Ordered) || !effects.has(Effect::WritesMemory))
+    return std::nullopt;
+  return LockstepFinder(program, bodyOf).find(function);
+}
+
+} // namespace clfold

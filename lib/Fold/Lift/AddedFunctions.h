@@ -1,0 +1,17 @@
+// The small functions that a fold may add at file scope. Each fills in a function that has a name.
+#pragma once
+
+#include "IR/Tree.h"
+
+namespace clfold {
+
+/// Takes a dimension, the answers for x, y and z, and the answer beyond those.
+void defineDimensionChooser(Function &function);
+
+/// How many operands follow the pointer, if `defineLoneAtomic` knows the operation, such as "add".
+std::optional<unsigned> operandsOfAtomic(std::string_view operation);
+
+/// The atomic on local memory as a plain load and store, for a group of one work-item.
+void defineLoneAtomic(Function &function, std::string_view operation, Type type);
+
+} // namespace clfold

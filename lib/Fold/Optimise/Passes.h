@@ -1,0 +1,29 @@
+// The passes that make a tree faster or easier to read. Each may be left out, and none changes the
+// tree's stage or pins anything.
+#pragma once
+
+#include "IR/Tree.h"
+
+namespace clfold {
+
+struct Program;
+
+/// Expects any tree. Leaves no statement of a removable variable that nothing reads.
+void removeUnreadVariables(Function &function);
+
+/// Expects a structured tree. Leaves no temporary that only hands its value to another variable.
+void mergeCopies(Program &program, Function &function);
+
+/// Expects a structured tree. Leaves a size that became a constant cast to size_t only where its
+/// type can matter, and in brackets only beside an operator.
+void dropSizeCasts(Program &program, Function &function);
+
+/// Expects placed variables. Leaves an item loop whose only work stands under a test like
+/// `2 * id < limit` ending at the first item that fails it.
+void boundItemLoops(Program &program, Function &function);
+
+/// Expects shaped loops. Leaves the user's own variable for an id in place of ours, and what the
+/// global ids of a group share worked out once.
+void shortenIds(Program &program, Function &function);
+
+} // namespace clfold

@@ -1,0 +1,66 @@
+#include "Pipeline.h"
+
+#include "Analysis/Uniformity.h"
+#include "Optimise/Passes.h"
+#include "Trace.h"
+#include "clfold/Target/CostModel.h"
+
+namespace clfold {
+namespace {
+
+#ifdef NDEBUG
+constexpr bool hasAssertions = false;
+#else
+constexpr bool hasAssertions = true;
+#endif
+
+} // namespace
+
+void finishPass(const PassContext &context, const Function &function, std::string_view pass,
+                Stage stage) {
+  if (context.trace)
+    *context.trace += traceOf(function, context.name, pass, stage);
+  if (hasAssertions || context.trace)
+    verify(function, stage, pass);
+}
+
+void runPasses(const PassContext &context, Function &function, Stage last) {
+  Program &program = context.program;
+  const FoldOptions &options = context.options;
+  const Traits &traits = options.traits;
+  auto run = [&](std::string_view name, Stage stage, llvm::function_ref<void()> pass) {
+    if (stage > last)
+      return;
+    pass();
+    finishPass(context, function, name, stage);
+  };
+  bool jams = options.jam.value_or(CostModel(traits).jams(function.mapping));
+  using enum Stage;
+
+  finishPass(context, function, "lift", Lifted);
+  // Counters first, while each loop still stands as it was written.
+  run("counters", Lifted, [&] { localiseCounters(function); });
+  run("unread", Lifted, [&] { removeUnreadVariables(function); });
+  run("gotos", Structured, [&] { resolveGotos(function); });
+  if (context.trace)
+    *context.trace += traceOfFacts(program, function, context.name);
+  run("copies", Structured, [&] { mergeCopies(program, function); });
+  run("casts", Structured, [&] { dropSizeCasts(program, function); });
+  run("bounded", Structured, [&] { markBoundedLoops(program, function); });
+  run("classify", Classified, [&] { classifyStatements(function, jams, traits); });
+  run("split", Split, [&] { splitAtBarriers(program, function, traits); });
+  // A flag is unread if no item loop follows its jumps, and must go before it is given storage.
+  run("unread flags", Split, [&] { removeUnreadVariables(function); });
+  run("place", Placed, [&] { placeVariables(function); });
+  run("initialisers", Assigned, [&] { lowerInitialisers(function); });
+  run("guards", Assigned, [&] { boundItemLoops(program, function); });
+  // The workarounds see the group's final branches, and each item loop still as one statement.
+  if (traits.has(DriverFault::MergesBranches))
+    run("isolate", Assigned, [&] { isolateGroupBranches(function); });
+  if (traits.has(DriverFault::MisplacesRegions))
+    run("seams", Assigned, [&] { addSeams(function, context.rules.isMacro); });
+  run("shape", Shaped, [&] { shapeItemLoops(function, options.unroll, traits); });
+  run("ids", Shaped, [&] { shortenIds(program, function); });
+}
+
+} // namespace clfold
