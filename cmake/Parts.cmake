@@ -52,11 +52,3 @@ clfold_part(Tune                 Verify Settings)
 clfold_part(Products             Host Report)
 clfold_part(LayerService         Verify Layer)
 clfold_part(tools/clfold         Products Tune LayerService)
-
-# Includes that still break the table, as FILE:HEADER. This list only shrinks.
-set(CLFOLD_TOLERATED
-  lib/Fold/Analysis/Uniformity.cpp:Lower/Passes.h
-  lib/Fold/IR/Printer.cpp:Lower/Passes.h
-  lib/Fold/Lower/Shape.cpp:Lift/WorkItems.h
-  lib/Fold/Lower/Split.cpp:Lift/WorkItems.h
-  lib/Fold/Optimise/UnreadVariables.cpp:Lower/Passes.h)
