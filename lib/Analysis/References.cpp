@@ -29,4 +29,9 @@ std::set<TokenIndex> referencesTo(const ParsedUnit &unit, const Kernel &kernel) 
   return names;
 }
 
+bool isExported(const clang::FunctionDecl &definition) {
+  return definition.isExternallyVisible() &&
+         (!definition.isInlined() || definition.isInlineDefinitionExternallyVisible());
+}
+
 } // namespace clfold

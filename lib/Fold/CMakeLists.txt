@@ -47,6 +47,7 @@ clfold_library(Fold
   Fold.cpp
   FoldKernel.cpp
   Header.cpp
+  MacroChecks.cpp
   Pipeline.cpp
   Plan.cpp
   Statics.cpp

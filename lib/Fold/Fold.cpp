@@ -49,7 +49,7 @@ Diagnostics checkOutput(const ParsedUnit &original, const std::string &output,
 /// Folds the kernels of `plans`. `pinnedMacros`, `lines` and `names` are from earlier stages.
 std::string foldKernels(Program &program, const std::vector<Kernel> &kernels,
                         const std::vector<KernelPlan> &plans, const FoldOptions &options,
-                        Words pinnedMacros, LineMap lines, const NewNames &names,
+                        PinnedMacros pinnedMacros, LineMap lines, const NewNames &names,
                         FoldResult &result) {
   Draft draft{keepOriginalsForCallers(program, kernels, plans)};
   Expectations expected;
@@ -66,6 +66,7 @@ std::string foldKernels(Program &program, const std::vector<Kernel> &kernels,
     std::ranges::find(result.kernels, name, &FoldedKernel::name)->originalName = old;
   std::string_view text = program.tokens.source.files[Preprocessed::mainFile].text;
   draft.pastesHeaders = options.pastesHeaders;
+  draft.isWholeProgram = options.isWholeProgram;
   std::set<std::string> newWarnings = program.unit.newWarnings();
   if (draft.edits.empty() && names.empty() && newWarnings.empty() && !draft.pastesHeaders &&
       program.unit.options().forcedIncludes.empty())

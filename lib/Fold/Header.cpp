@@ -1,5 +1,6 @@
 #include "Header.h"
 
+#include "MacroChecks.h"
 #include "clfold/Fold/EarlierFolds.h"
 #include "clfold/Frontend/Encoding.h"
 #include "clfold/Rewrite/Rewriter.h"
@@ -29,31 +30,6 @@ std::string describe(const FoldedKernel &kernel) {
   return line + end;
 }
 
-bool isInteger(const std::string &value) {
-  static const llvm::Regex literal(
-      R"(^\(? *[-+]?(0[xX][0-9a-fA-F]+|[0-7]+|[1-9][0-9]*)[uU]?[lL]?[uU]? *\)?$)");
-  return literal.match(value) && llvm::count(value, '(') == llvm::count(value, ')');
-}
-
-bool isTypeName(const std::string &value) {
-  static const llvm::Regex type(
-      "^(u?(char|short|int|long)|half|float|double)(2|3|4|8|16)?$|^unsigned$");
-  return type.match(value);
-}
-
-/// A condition that holds if the macro has another value than the option gave it.
-std::string testForChange(const MacroOption &macro) {
-  if (isInteger(macro.value()))
-    return llvm::join_items("", "#if !defined(", macro.name, ") || (", macro.name,
-                            ") != ", macro.value());
-  // The preprocessor cannot compare names, but it can paste one onto another.
-  return llvm::join_items("",
-                          "#define CLFOLD_PASTE(a, b) a##b\n#define CLFOLD_JOIN(a, b) "
-                          "CLFOLD_PASTE(a, b)\n#define CLFOLD_",
-                          macro.name, "_WAS_", macro.value(), " 1\n#if !CLFOLD_JOIN(CLFOLD_",
-                          macro.name, "_WAS_, ", macro.name, ")");
-}
-
 std::string section(const char *heading, const std::vector<std::string> &entries) {
   std::string text = entries.empty() ? "" : std::string("// ") + heading + ":\n";
   for (const std::string &entry : entries)
@@ -79,9 +55,7 @@ std::string listOptions(const FoldOptions &options) {
     std::string option = "-D" + macro.argument;
     if (!macro.defines)
       undefined.push_back(macro.name);
-    else if (llvm::any_of(options.deviceMacros, [&](const MacroOption &own) {
-               return own.defines && own.argument == macro.argument;
-             }))
+    else if (isDevicesOwn(macro, options))
       defined.push_back(harmless(macro.argument));
     else if (option == harmless(option) && option.find_first_of(" '") == std::string::npos)
       plain.push_back(std::move(option));
@@ -95,28 +69,14 @@ std::string listOptions(const FoldOptions &options) {
          section("It was folded for a build that does not define", undefined);
 }
 
-std::string checkOptions(const BuildOptions &options, const Words &pinnedMacros) {
-  std::string checks;
-  for (const MacroOption &macro : options.macros)
-    if (&macro == options.findMacro(macro.name) && macro.defines &&
-        pinnedMacros.contains(macro.name) &&
-        (isInteger(macro.value()) || isTypeName(macro.value())) &&
-        !macro.argument.starts_with(macro.name + "("))
-      checks += llvm::join_items(
-          "", testForChange(macro), "\n#error \"clfold: this program was folded with -D",
-          harmless(macro.argument),
-          ". Build it with that option, or fold the original again.\"\n#endif\n");
-  return checks;
-}
-
-std::string describeOptions(const FoldOptions &options, const Words &pinnedMacros) {
-  return listOptions(options) + checkOptions(options.build, pinnedMacros) + "\n";
+std::string describeOptions(const FoldOptions &options, const PinnedMacros &pinnedMacros) {
+  return listOptions(options) + writeMacroChecks(options, pinnedMacros) + "\n";
 }
 
 } // namespace
 
 std::string writeHeader(const std::vector<FoldedKernel> &kernels, const FoldOptions &options,
-                        const Words &pinnedMacros) {
+                        const PinnedMacros &pinnedMacros) {
   std::string text = std::string(title) + " Edit the original, not this file.\n";
   for (const FoldedKernel &kernel : kernels)
     text += describe(kernel);
@@ -130,7 +90,7 @@ std::string writeHeader(const std::vector<FoldedKernel> &kernels, const FoldOpti
   return text + describeOptions(options, pinnedMacros);
 }
 
-std::string writeOptionChecks(const FoldOptions &options, const Words &pinnedMacros) {
+std::string writeOptionChecks(const FoldOptions &options, const PinnedMacros &pinnedMacros) {
   return pinnedMacros.empty() ? "" : describeOptions(options, pinnedMacros);
 }
 

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "clfold/Fold/Fold.h"
-#include "clfold/Rewrite/Variants.h"
+#include "clfold/Rewrite/Pins.h"
 
 namespace clfold {
 
-/// The header for `kernels`, and the checks of those -D options that are named in `pinnedMacros`.
+/// The header for `kernels`, and the checks of `pinnedMacros`.
 std::string writeHeader(const std::vector<FoldedKernel> &kernels, const FoldOptions &options,
-                        const Words &pinnedMacros);
+                        const PinnedMacros &pinnedMacros);
 
 /// Just those checks, for a program in which no kernel was folded.
-std::string writeOptionChecks(const FoldOptions &options, const Words &pinnedMacros);
+std::string writeOptionChecks(const FoldOptions &options, const PinnedMacros &pinnedMacros);
 
 } // namespace clfold

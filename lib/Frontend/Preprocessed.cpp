@@ -20,4 +20,20 @@ std::pair<uint32_t, uint32_t> Preprocessed::directivesBefore(TokenRange range) c
   return {firstFrom(range.begin), firstFrom(range.end)};
 }
 
+std::span<const Directive> Preprocessed::directivesInside(TokenRange range) const {
+  if (range.empty())
+    return {};
+  auto [first, last] = directivesBefore({range.begin + 1, range.end});
+  return std::span(directives).subspan(first, last - first);
+}
+
+std::span<const Directive> Preprocessed::directivesInGap(TokenIndex token) const {
+  return std::ranges::equal_range(directives, token, {}, &Directive::before);
+}
+
+std::span<const MacroUse> Preprocessed::usesBefore(TokenRange range) const {
+  return {std::ranges::lower_bound(uses, range.begin, {}, &MacroUse::before),
+          std::ranges::lower_bound(uses, range.end, {}, &MacroUse::before)};
+}
+
 } // namespace clfold

@@ -26,9 +26,9 @@ SourceLocation outsideArguments(const clang::SourceManager &sources, SourceLocat
   return location;
 }
 
-std::span<const MacroUse> usesNear(const std::vector<MacroUse> &uses, TokenRange range) {
-  return {std::ranges::lower_bound(uses, range.begin, {}, &MacroUse::before),
-          std::ranges::upper_bound(uses, range.end, {}, &MacroUse::before)};
+/// With those in the gap behind `range`, where a call may end in a macro that expands to nothing.
+std::span<const MacroUse> usesNear(const Preprocessed &source, TokenRange range) {
+  return source.usesBefore({range.begin, range.end + 1});
 }
 
 using Nesting = TokenStream::Nesting;
@@ -109,7 +109,7 @@ TokenRange TokenStream::callAround(TokenIndex token) const {
   while (call.end < size() && absorb(call.end))
     ++call.end;
   // The last call may expand to nothing, and then no token tells where its arguments end.
-  for (const MacroUse &use : usesNear(source.uses, call))
+  for (const MacroUse &use : usesNear(source, call))
     if (Place at = placeOf(use); at.file == place.file && place.span.contains(at.span.begin))
       place.span.end = std::max(place.span.end, at.span.end);
   for (TokenIndex member = call.begin; member < call.end; ++member)
@@ -130,7 +130,7 @@ void TokenStream::prepare(TokenRange range) {
       index->tokenAt[tokens[end].location] = end;
     }
     if (end > first) {
-      for (const MacroUse &use : usesNear(source.uses, {first, end}))
+      for (const MacroUse &use : usesNear(source, {first, end}))
         index->useAt[use.location] = &use;
       restoreSystemMacros({first, end});
     }
@@ -274,7 +274,7 @@ std::vector<MacroUse> TokenStream::usesIn(TokenRange range) const {
     return uses;
   Place first = placeOf(range.begin);
   Place last = placeOf(range.end - 1);
-  for (const MacroUse &use : usesNear(source.uses, range)) {
+  for (const MacroUse &use : usesNear(source, range)) {
     Place at = placeOf(use);
     bool early =
         use.before == range.begin && (at.file != first.file || at.span.begin < first.span.begin);
@@ -288,7 +288,7 @@ std::vector<MacroUse> TokenStream::usesIn(TokenRange range) const {
 std::vector<MacroUse> TokenStream::usesInGap(TokenIndex token) const {
   std::vector<MacroUse> uses;
   std::optional<Place> gap = gapBefore(token);
-  for (const MacroUse &use : usesNear(source.uses, {token, token}))
+  for (const MacroUse &use : usesNear(source, {token, token}))
     if (Place at = placeOf(use); gap && at.file == gap->file && gap->span.contains(at.span.begin))
       uses.push_back(use);
   return uses;

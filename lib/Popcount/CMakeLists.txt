@@ -6,7 +6,7 @@ endif()
 
 set(sources Candidates.cpp Foreign.cpp Guards.cpp Liveness.cpp Marks.cpp Popcount.cpp Prover.cpp
   Rewrites.cpp Search.cpp Setting.cpp)
-clfold_library(Popcount Helpers.cpp MapCounts.cpp ${sources})
+clfold_library(Popcount Helpers.cpp MapCounts.cpp ProofPins.cpp ${sources})
 target_include_directories(clfoldPopcount SYSTEM PRIVATE "${CLFOLD_BUDDY_HEADERS}")
 target_link_libraries(clfoldPopcount PRIVATE "${CLFOLD_BUDDY_LIBRARY}")
 clfold_compile_together(clfoldPopcount ${sources})

@@ -1,10 +1,9 @@
 #include "clfold/Popcount/MapCounts.h"
 
-#include "clfold/Popcount/Popcount.h"
+#include "ProofPins.h"
 #include "clfold/Rewrite/Comments.h"
 #include "clfold/Rewrite/Output.h"
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace clfold {
@@ -41,9 +40,7 @@ std::vector<HiddenCode> findHiddenCode(Program &program, const clang::FunctionDe
   const Preprocessed &source = program.tokens.source;
   TokenRange extent = program.unit.extentOf(function);
   std::vector<HiddenCode> hidden;
-  auto [first, last] = source.directivesBefore({extent.begin + 1, extent.end});
-  for (uint32_t at = first; at < last; ++at) {
-    const Directive &line = source.directives[at];
+  for (const Directive &line : source.directivesInside(extent)) {
     if (line.kind != Directive::Kind::Endif || program.variants.isConstant(line.subject))
       continue;
     const Conditional &conditional = source.conditionals[line.subject];
@@ -57,22 +54,21 @@ std::vector<HiddenCode> findHiddenCode(Program &program, const clang::FunctionDe
     if (std::string_view word = program.tokens[at].text; elsewhere.contains(word))
       hidden.push_back({{at, at + 1}, program.variants.wordsBehind(word)});
   Place seen;
-  for (auto use = std::ranges::lower_bound(source.uses, extent.begin, {}, &MacroUse::before);
-       use != source.uses.end() && use->before < extent.end; ++use) {
-    if (!program.variants.mayDiffer(source.macros[use->macro].name))
+  for (const MacroUse &use : source.usesBefore(extent)) {
+    if (!program.variants.mayDiffer(source.macros[use.macro].name))
       continue;
-    Place call = program.tokens.placeOf(*use);
+    Place call = program.tokens.placeOf(use);
     if (call.file == seen.file && seen.span.contains(call.span.begin))
       continue;
     program.tokens.prepare(extent);
     // The call's arguments end before the next token does, even if the macro drops them.
-    Place next = program.tokens.placeOf(use->before);
+    Place next = program.tokens.placeOf(use.before);
     bool isSilent = next.file != call.file || !next.span.contains(call.span.begin);
     if (next.file == call.file)
       call.span.end = std::max(call.span.end, isSilent ? next.span.begin : next.span.end);
     hidden.push_back(hiddenCode(program.variants,
-                                isSilent ? TokenRange{use->before, use->before}
-                                         : program.tokens.callAround(use->before),
+                                isSilent ? TokenRange{use.before, use.before}
+                                         : program.tokens.callAround(use.before),
                                 lexRaw(source.textAt(call))));
     seen = call;
   }
@@ -97,13 +93,12 @@ std::vector<const clang::FunctionDecl *> chooseRoots(const Program &program,
 /// Whether a loop hint that is no plain #pragma line could stand before the token, on any device.
 bool mayFollowIndirectHint(Program &program, TokenIndex token) {
   const Preprocessed &source = program.tokens.source;
-  auto [first, last] = source.directivesBefore({token, token + 1});
   auto isHintWord = [&](const RawToken &word) {
     Words behind = program.variants.wordsBehind(word.text);
     return llvm::any_of(Words{"pragma", "_Pragma", "opencl_unroll_hint"},
                         [&](auto &hint) { return behind.contains(hint); });
   };
-  for (const Directive &line : llvm::ArrayRef(source.directives).slice(first, last - first)) {
+  for (const Directive &line : source.directivesInGap(token)) {
     if (line.kind == Directive::Kind::Pragma && line.place.span.empty())
       return true;
     if (line.kind == Directive::Kind::Endif && source.conditionals[line.subject].tokens.empty() &&
@@ -205,8 +200,6 @@ MappedProgram mapBitCounts(Program &program, const CountOptions &options,
   for (const CountRewrite &rewrite : counts.rewrites) {
     edits.push_back(editFor(program, rewrite));
     assumeConditionalsIn(program, rewrite.tokens);
-    program.assumptions.proofs.push_back(
-        {rewrite.tokens, rewrite.function, rewrite.premises, rewrite.callees});
   }
   std::ranges::sort(edits, {}, [](const TokenEdit &edit) { return edit.tokens.begin; });
 
@@ -223,6 +216,10 @@ MappedProgram mapBitCounts(Program &program, const CountOptions &options,
                            "",
                            TokenEdit::Position::AboveComments});
   }
+  draft.addPins = [&](Pinner &pinner) {
+    for (const CountRewrite &rewrite : counts.rewrites)
+      pinProof(pinner, program, rewrite);
+  };
   draft.preamble = [&](const Pins &pins) {
     mapped.pinnedMacros = pins.macros;
     return counts.helpers;

@@ -1,10 +1,14 @@
 clfold_library(Rewrite
   Code.cpp
   Comments.cpp
+  DeadHelpers.cpp
+  FoldPins.cpp
   LineMap.cpp
   MacroBehaviour.cpp
+  Margins.cpp
   OtherEffects.cpp
   Output.cpp
+  PinLines.cpp
   Pins.cpp
   PrintedCode.cpp
   Rewriter.cpp

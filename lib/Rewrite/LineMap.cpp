@@ -67,6 +67,17 @@ std::string originMark(Place place) {
   return markEdge + std::to_string(place.file) + ',' + std::to_string(place.span.begin) + markEdge;
 }
 
+std::string withMarksBlanked(std::string draft) {
+  bool isInMark = false;
+  for (char &c : draft) {
+    bool isEdge = c == markEdge;
+    if (isEdge || isInMark)
+      c = ' ';
+    isInMark ^= isEdge;
+  }
+  return draft;
+}
+
 std::string withOriginMarks(const Preprocessed &source, Place place) {
   std::string marked;
   bool needsMark = true;

@@ -80,17 +80,15 @@ Effects OtherEffects::ofCalling(const clang::FunctionDecl &definition) {
   for (TokenIndex at = extent.begin; at < extent.end; ++at)
     if (unit.tokens()[at].kind == TokenKind::Word)
       names.insert(unit.tokens()[at].text);
-  auto first = std::ranges::lower_bound(source.uses, extent.begin, {}, &MacroUse::before);
-  for (auto use = first; use != source.uses.end() && use->before < extent.end; ++use)
-    names.insert(source.macros[use->macro].name);
+  for (const MacroUse &use : source.usesBefore(extent))
+    names.insert(source.macros[use.macro].name);
 
   Effects effects;
   for (std::string_view name : names)
     effects |= ofAlternatives(name);
-  auto [begin, end] = source.directivesBefore({extent.begin + 1, extent.end});
-  for (uint32_t at = begin; at < end; ++at) {
-    uint32_t index = source.directives[at].subject;
-    if (source.directives[at].kind != Directive::Kind::Endif || variants.isConstant(index) ||
+  for (const Directive &line : source.directivesInside(extent)) {
+    uint32_t index = line.subject;
+    if (line.kind != Directive::Kind::Endif || variants.isConstant(index) ||
         variants.holdsOnlyHints(index))
       continue;
     // Leaving a branch out changes what runs too, such as the code behind a return.

@@ -1,5 +1,7 @@
 #include "clfold/Rewrite/Output.h"
 
+#include "DeadHelpers.h"
+#include "FoldPins.h"
 #include "clfold/Frontend/Encoding.h"
 
 #include <utility>
@@ -44,6 +46,14 @@ void keepLineNumbers(TokenStream &tokens, std::vector<TokenEdit> &edits) {
   }
 }
 
+Pins findPins(Program &program, const Draft &draft) {
+  Pinner pinner(program);
+  pinFold(pinner, program, draft.folded, draft.resized);
+  if (draft.addPins)
+    draft.addPins(pinner);
+  return std::move(pinner).finish();
+}
+
 } // namespace
 
 std::string silenceWarnings(const std::set<std::string> &flags) {
@@ -65,7 +75,9 @@ std::string writeChecked(Program &program, Draft draft, std::string *trace) {
   Diagnostics faults;
   for (bool keepsMacros : {true, false}) {
     Rewriter rewriter(program, draft.edits, keepsMacros, draft.lines != nullptr);
-    Pins pins = findPins(program, draft.folded, draft.resized);
+    Pins pins = findPins(program, draft);
+    for (TokenRange declaration : findDeadHelpers(program, draft, rewriter.spelled(), pins))
+      rewriter.remove(declaration);
     std::string preamble = draft.preamble(pins);
     std::string body = rewriter.write(pins, draft.pastesHeaders);
     std::string output;

@@ -1,5 +1,7 @@
 #include "clfold/Rewrite/Rewriter.h"
 
+#include "Margins.h"
+#include "PinLines.h"
 #include "clfold/Frontend/Encoding.h"
 #include "clfold/Rewrite/Comments.h"
 #include "clfold/Rewrite/LineMap.h"
@@ -18,34 +20,6 @@ TokenRange widened(const TokenStream &tokens, TokenRange range) {
   if (range.begin == tokens.size() || tokens.callAround(range.begin).begin == range.begin)
     return range;
   return tokens.callAround(range.begin);
-}
-
-/// The start of the comment lines that stand directly above `token`, or of the token itself.
-uint32_t startOfIntroduction(const TokenStream &tokens, TokenIndex token) {
-  Place place = tokens.placeOf(token);
-  std::string_view text = tokens.source.files[place.file].text;
-  std::optional<Place> gap = tokens.gapBefore(token);
-  uint32_t start = place.span.begin;
-  uint32_t origin = gap ? gap->span.begin : 0;
-  if (!gap && token > 0 && tokens.placeOf(token - 1).file == place.file)
-    return start;
-  std::vector<RawToken> before = lexRaw(text.substr(origin, start - origin), Comments::Keep);
-  std::vector<MacroUse> silent = tokens.usesInGap(token);
-  if (!silent.empty() && tokens.source.directivesBefore({token, token + 1}).first ==
-                             tokens.source.directivesBefore({token, token + 1}).second)
-    start = tokens.placeOf(silent.front()).span.begin;
-  for (const RawToken &earlier : llvm::reverse(before)) {
-    if (origin + earlier.span.begin >= start)
-      continue;
-    std::string_view between =
-        text.substr(origin + earlier.span.end, start - origin - earlier.span.end);
-    if (earlier.kind != TokenKind::Comment || !earlier.startsLine ||
-        llvm::count(between, '\n') > 1 ||
-        (gap && earlier.span.begin < text.substr(origin).find('\n')))
-      break;
-    start = origin + earlier.span.begin;
-  }
-  return start;
 }
 
 } // namespace
@@ -74,6 +48,9 @@ Rewriter::Rewriter(Program &program, std::vector<TokenEdit> unordered, bool keep
   std::vector<TokenEdit> edits;
   for (TokenEdit *edit : llvm::make_second_range(ordered))
     edits.push_back(std::move(*edit));
+  // The text of a macro call can be replaced only once, so the edits within one are joined:
+  //
+  //     KERNELS(float)   ->   kernel void a(...) { edit }   kernel void b(...) { edit }
   for (size_t first = 0; first < edits.size();) {
     TokenRange whole = widened(tokens, edits[first].tokens);
     size_t last = first + 1;
@@ -98,8 +75,7 @@ void Rewriter::addReplacement(std::span<const TokenEdit> edits, TokenRange whole
     printed += sourceCode(tokens, {copied, edit.tokens.begin});
     printed += edit.printed;
     copied = edit.tokens.end;
-    auto [first, last] = source.directivesBefore({whole.begin, whole.begin + 1});
-    for (const Directive &line : std::span(source.directives).subspan(first, last - first))
+    for (const Directive &line : source.directivesInGap(whole.begin))
       if (edit.dropsHints && edit.tokens.begin == whole.begin &&
           line.kind == Directive::Kind::Pragma && isLoopHint(line.text))
         droppedHints.push_back(line.place);
@@ -107,6 +83,8 @@ void Rewriter::addReplacement(std::span<const TokenEdit> edits, TokenRange whole
   printed += sourceCode(tokens, {copied, whole.end});
 
   Place place;
+  // The #define lines among the replaced tokens will stand above the text, so those of its end
+  // hold.
   TokenIndex landing = whole.empty() ? whole.begin : whole.end - 1;
   if (whole.empty() && edits[0].position == TokenEdit::Position::AfterPrevious) {
     place = tokens.placeOf(landing = whole.begin - 1);
@@ -124,40 +102,58 @@ void Rewriter::addReplacement(std::span<const TokenEdit> edits, TokenRange whole
                                     "rewritten; put both ends in one file"));
     place.span.end = tokens.placeOf(whole.end - 1).span.end;
   }
-  replacements.push_back(
-      {place, whole,
-       spell(program, printed, {landing, edits.back().indent, keepsMacros, marksOrigins})});
+  std::string text =
+      spell(program, printed, {landing, edits.back().indent, keepsMacros, marksOrigins});
+  // The line that is pushed down keeps its indentation, so that a diff passes over it.
+  if (whole.empty() && text.ends_with('\n') &&
+      edits[0].position != TokenEdit::Position::AfterPrevious) {
+    uint32_t line = startOfIndentation(source.files[place.file].text, place.span.begin);
+    text += source.textAt({place.file, {line, place.span.begin}});
+  }
+  replacements.push_back({place, whole, std::move(text)});
+}
+
+void Rewriter::remove(TokenRange declaration) {
+  Place place = withMargins(tokens, declaration);
+  std::erase_if(replacements, [&](const Replacement &inner) {
+    return inner.tokens.empty() ? declaration.enclosesGapBefore(inner.tokens.begin)
+                                : declaration.contains(inner.tokens.begin);
+  });
+  // What was put in at either end lies in the margins, and takes the declaration's place.
+  for (Replacement &added : replacements) {
+    uint32_t offset = added.place.span.begin;
+    if (added.place.file != place.file || !place.span.contains(offset))
+      continue;
+    if (added.tokens.begin == declaration.begin) {
+      added.place.span = {place.span.begin, place.span.begin};
+    } else {
+      place.span.end = offset;
+      if (source.textAt({place.file, {0, place.span.begin}}).ends_with('\n'))
+        added.text.erase(0, added.text.find_first_not_of('\n'));
+    }
+  }
+  replacements.push_back({place, declaration, ""});
 }
 
 std::string Rewriter::copyOf(Place place) const {
   return marksOrigins ? withOriginMarks(source, place) : std::string(source.textAt(place));
 }
 
-std::string Rewriter::pinAfter(const Directive &line) const {
-  const Conditional &conditional = source.conditionals[line.subject];
-  if (conditional.taken != noIndex &&
-      conditional.branches[conditional.taken].directive.begin == line.place.span.begin)
-    return "";
-  std::string test;
-  for (const RawToken &token :
-       lexRaw(source.textAt({conditional.file, conditional.branches[0].directive})))
-    test += (test.size() > 1 ? " " : "") + token.text;
-  return "\n#error \"clfold: this program was folded for another branch of '" + harmless(test) +
-         "'. Fold the original again, with -D and -U options that match this build.\"";
-}
-
-std::string Rewriter::pinBefore(const Directive &line) const {
-  const Conditional &conditional = source.conditionals[line.subject];
-  if (conditional.taken == noIndex || conditional.branches.back().isElse)
-    return "";
-  return "#else" + pinAfter(line) + "\n";
-}
-
-/// The directives among replaced tokens that later code, or a pin, still needs.
-std::string Rewriter::survivingDirectives(const Replacement &replacement,
-                                          const std::set<uint32_t> &pinned,
+/// The directives among replaced tokens that later code, or a pin, still needs. They keep their
+/// order, so each conditional tests the macros that it tested before:
+///
+///     {                      {
+///       a();                 #define N 4
+///     #define N 4            #ifndef FAST
+///     #ifdef FAST      ->    #error "clfold: ..."
+///       b(N);                #endif
+///     #endif                   a();
+///     }                        b(N);
+///                            }
+std::string Rewriter::survivingDirectives(const Replacement &replacement, const Pins &pins,
                                           std::set<uint32_t> &handled) const {
   std::string text;
+  Words checks; // Those written since the macros last changed.
   auto [first, last] =
       source.directivesBefore({replacement.tokens.begin, replacement.tokens.end + 1});
   for (uint32_t at = first; at < last && !replacement.tokens.empty(); ++at) {
@@ -168,20 +164,29 @@ std::string Rewriter::survivingDirectives(const Replacement &replacement,
       continue;
     handled.insert(at);
     std::string written(source.textAt(line.place));
-    bool isPinned = line.isConditional() && pinned.contains(line.subject);
+    if (!line.isConditional()) {
+      if (line.kind == Directive::Kind::Define || line.kind == Directive::Kind::Undef)
+        text += written + "\n";
+      else if (line.kind == Directive::Kind::Pragma &&
+               line.text.find("_macro") != std::string::npos)
+        text += "#pragma " + line.text + "\n";
+      checks.clear();
+      continue;
+    }
+    const Conditional &conditional = source.conditionals[line.subject];
+    bool isPinned = pins.conditionals.contains(line.subject);
     // A conditional with a line outside the replaced text needs its other lines too.
-    bool straddles =
-        line.isConditional() &&
-        !(replacement.tokens.enclosesGapBefore(source.conditionals[line.subject].tokens.begin) &&
-          replacement.tokens.enclosesGapBefore(source.conditionals[line.subject].tokens.end));
-    if (line.kind == Directive::Kind::Define || line.kind == Directive::Kind::Undef)
-      text += written + "\n";
-    else if (line.kind == Directive::Kind::Pragma && line.text.find("_macro") != std::string::npos)
-      text += "#pragma " + line.text + "\n";
-    else if (line.kind == Directive::Kind::Branch && (isPinned || straddles))
-      text += written + (isPinned ? pinAfter(line) : "") + "\n";
-    else if (line.kind == Directive::Kind::Endif && (isPinned || straddles))
-      text += (isPinned ? pinBefore(line) : "") + written + "\n";
+    bool straddles = !replacement.tokens.enclosesGapBefore(conditional.tokens.begin) ||
+                     !replacement.tokens.enclosesGapBefore(conditional.tokens.end);
+    if (straddles || pins.defaults.contains(line.subject)) {
+      if (line.kind == Directive::Kind::Branch)
+        text += written + (isPinned ? pinAfter(source, line) : "") + "\n";
+      else
+        text += (isPinned ? pinBefore(source, line) : "") + written + "\n";
+    } else if (isPinned && at == conditional.firstDirective) {
+      if (auto [check, isNew] = checks.insert(pinAlone(source, line.subject)); isNew)
+        text += *check;
+    }
   }
   return text;
 }
@@ -199,6 +204,8 @@ std::set<FileIndex> Rewriter::choosePastedFiles(FileEdits &edits,
     if (line.kind == Directive::Kind::Pragma && line.text == "once")
       readOnce.insert(line.place.file);
 
+  // An #include that was skipped, thanks to a guard or `#pragma once`, is dropped if it would now
+  // fail to find its file, or read again one that is pasted. That edits its own file in turn.
   std::set<uint32_t> dropped;
   for (size_t size = 0; size != pasted.size() + dropped.size();) {
     size = pasted.size() + dropped.size();
@@ -230,20 +237,11 @@ std::set<FileIndex> Rewriter::choosePastedFiles(FileEdits &edits,
 }
 
 std::string Rewriter::repeatConditionals(const std::set<uint32_t> &conditionals) const {
-  std::map<uint32_t, std::string> checks;
-  for (const Directive &line : source.directives) {
-    if (!line.isConditional() || !conditionals.contains(line.subject))
-      continue;
-    std::string written(source.textAt(line.place));
-    bool isBranch = line.kind == Directive::Kind::Branch;
-    checks[line.subject] +=
-        (isBranch ? written + pinAfter(line) : pinBefore(line) + "#endif") + "\n";
-  }
   std::string text;
   Words written;
-  for (const std::string &check : llvm::make_second_range(checks))
-    if (written.insert(check).second)
-      text += check;
+  for (uint32_t conditional : conditionals)
+    if (auto [check, isNew] = written.insert(pinAlone(source, conditional)); isNew)
+      text += *check;
   return text.empty() ? ""
                       : "\n\n// The fold rests on these conditionals of included files.\n" + text;
 }
@@ -258,12 +256,11 @@ std::string Rewriter::write(const Pins &pins, bool pastesAll) const {
   for (const Place &hint : droppedHints)
     edits[hint.file].emplace(hint.span, "");
   for (const Replacement &replacement : replacements) {
-    std::string lines = survivingDirectives(replacement, pinned, handled);
+    std::string lines = survivingDirectives(replacement, pins, handled);
     std::string_view before =
         source.files[replacement.place.file].text.substr(0, replacement.place.span.begin);
-    if (!lines.empty() && !before.ends_with('\n'))
-      lines.insert(0, "\n");
-    edits[replacement.place.file].emplace(replacement.place.span, lines + replacement.text);
+    edits[replacement.place.file].emplace(
+        replacement.place.span, withDirectives(replacement.text, lines, before.ends_with('\n')));
   }
   for (uint32_t at = 0; at < source.directives.size(); ++at) {
     const Directive &line = source.directives[at];
@@ -271,7 +268,7 @@ std::string Rewriter::write(const Pins &pins, bool pastesAll) const {
     if (!line.isConditional() || handled.contains(at) || !pinned.contains(line.subject))
       continue;
     uint32_t offset = isBranch ? line.place.span.end : line.place.span.begin;
-    if (std::string pin = isBranch ? pinAfter(line) : pinBefore(line); !pin.empty())
+    if (std::string pin = isBranch ? pinAfter(source, line) : pinBefore(source, line); !pin.empty())
       edits[line.place.file].emplace(Span{offset, offset}, std::move(pin));
   }
   std::set<FileIndex> pasted = choosePastedFiles(edits, handled);

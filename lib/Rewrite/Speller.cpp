@@ -1,5 +1,15 @@
+// Passes see expanded tokens only, each of which remembers its place in the source. The speller
+// walks the printed pieces, and at each that a macro made, tries these in turn:
+//
+//     written            printed                      spelled
+//     SWAP(a, t[N])      { x = a; a = t[4]; ... }     SWAP(a, t[N])        the call, unchanged
+//     SWAP(a, t[N])      { x = a[item]; ... }         SWAP(a[item], t[N])  an argument edited
+//     STEP(t[N])         t[4]++; } barrier(...); {    t[N]++; } ...        the plain macros in it
+//
+// Whatever is left is written expanded, and its macros are pinned: the text no longer follows them.
 #include "clfold/Rewrite/Speller.h"
 
+#include "PinLines.h"
 #include "clfold/Rewrite/Comments.h"
 #include "clfold/Rewrite/LineMap.h"
 
@@ -61,6 +71,7 @@ private:
     return text.append(out, copied);
   }
 
+  /// Whether the name of the macro, written at the landing, would give this very definition.
   bool isAvailable(MacroIndex index) const {
     const Macro &macro = source.macros[index];
     if (macro.origin == Macro::Origin::System)
@@ -78,7 +89,8 @@ private:
     return index;
   }
 
-  /// Matches the pieces from `at` against the tokens `range`.
+  /// Matches the pieces from `at` against the tokens `range`. With `mayChange`, pieces that stand
+  /// for some of these tokens may differ from them.
   std::optional<Match> match(size_t at, TokenRange range, bool mayChange) const {
     Match found;
     for (TokenIndex token = range.begin; token < range.end; ++at) {
@@ -91,6 +103,7 @@ private:
         return std::nullopt;
       if (!isWords(piece) || (text.empty() && !hasSource(piece)))
         continue;
+      // In `a[item]` for `a`, the first piece reads like the token, but more belong to it.
       bool isLonger = hasSource(piece) && at + 1 < pieces.size() &&
                       pieces[at + 1].source.begin != noIndex && pieces[at + 1].source.empty();
       if (!isLonger && text == StringRef(tokens[token].text) &&
@@ -124,6 +137,7 @@ private:
     for (const Change &change : changes) {
       std::optional<Place> first = tokens.writtenAt(change.tokens.begin);
       std::optional<Place> last = tokens.writtenAt(change.tokens.end - 1);
+      // The tokens must be written side by side in an argument, with no macro among them.
       if (!first || !last || last->span.end <= first->span.begin ||
           lexRaw(source.textAt({place.file, {first->span.begin, last->span.end}})).size() !=
               change.tokens.end - change.tokens.begin)
@@ -159,6 +173,7 @@ private:
     return text.append(source.textAt({place.file, {copied, place.span.end}}));
   }
 
+  /// The rewriter deals with a directive among the arguments, so the call must not bring it again.
   bool holdsDirective(TokenRange call) const {
     Place place = tokens.placeOf(call.begin);
     auto [first, last] = source.directivesBefore({call.begin, call.end + 1});
@@ -202,6 +217,7 @@ private:
     if (first == call.begin && llvm::all_of(currentUses, available) && !holdsDirective(call) &&
         isInert(call, currentUses))
       whole = match(at, call, true);
+    // An edited argument would be pasted or quoted as edited.
     if (whole && (whole->changes.empty() || llvm::none_of(currentUses, pastes)))
       if (std::optional<std::string> text = editedCall(call, whole->changes)) {
         for (const Change &change : whole->changes)
@@ -210,6 +226,8 @@ private:
         return whole->end;
       }
 
+    // A plain macro may still come back by name below, and is pinned only if its tokens are
+    // written.
     if (!std::exchange(callIsExpanded, true)) {
       bool anyPastes = llvm::any_of(currentUses, pastes);
       for (const MacroUse &use : currentUses)
@@ -238,6 +256,7 @@ private:
 
   bool isEmpty(MacroIndex macro) const { return source.macros[macro].definition.span.empty(); }
 
+  /// Notes the words of `text` that a macro would replace at the landing.
   void noteClashes(std::string_view text, bool isFollowedByBracket) {
     if (text.ends_with('"') || text.ends_with('\''))
       return;
@@ -263,6 +282,7 @@ private:
 
   /// Appends text of the source, whose later lines move as far as its statement did.
   void writeIndented(std::string_view text) {
+    // White space after a backslash and a line break may lie inside a token.
     bool canShift =
         text.find("\\\n") == std::string_view::npos && text.find("\\\r") == std::string_view::npos;
     while (!text.empty()) {
@@ -298,8 +318,8 @@ private:
       out += tokens[token].spaceBefore ? " " : "";
       return;
     }
-    auto [first, last] = source.directivesBefore({token, token + 1});
-    bool isPlain = first == last;
+    // The gap is copied unless it holds a directive, or an empty macro that has changed since.
+    bool isPlain = source.directivesInGap(token).empty();
     std::vector<MacroUse> uses = tokens.usesInGap(token);
     isPlain &= llvm::all_of(uses, [&](const MacroUse &use) { return isAvailable(use.macro); });
     if (isPlain) {
@@ -428,8 +448,9 @@ private:
   std::vector<std::pair<size_t, Place>> origins; ///< Of the words at these offsets of `out`.
   unsigned depth = 0;
   std::optional<std::string_view> sourceIndent; ///< Of the line on which the statement began.
-  TokenIndex previousEnd = noIndex;
-  bool continuesSource = false;
+  TokenIndex previousEnd = noIndex;             ///< Of the source tokens that were written last.
+  bool continuesSource =
+      false; ///< The next token touched the last in the source, so they cannot fuse.
   bool pragmaEndedLine = false;
   TokenRange currentCall;
   std::vector<MacroUse> currentUses;
@@ -440,6 +461,8 @@ private:
 } // namespace
 
 std::string spell(Program &program, const Code &printed, const SpellingStyle &style) {
+  // Code that moved may use a word which is a macro where it lands. Such a macro is undefined
+  // around the text. Its own calls must then be expanded, which can bring more such words to light.
   Words hidden;
   std::string text;
   for (;;) {
@@ -453,7 +476,7 @@ std::string spell(Program &program, const Code &printed, const SpellingStyle &st
     return text;
 
   const Preprocessed &source = program.tokens.source;
-  std::string before = "\n";
+  std::string before;
   std::string after = "\n";
   for (const std::string &name : hidden) {
     MacroIndex macro = source.macroAt(name, style.landing);
@@ -462,7 +485,7 @@ std::string spell(Program &program, const Code &printed, const SpellingStyle &st
     before += "#undef " + name + "\n";
     after.append("#define ").append(definition.empty() ? name : definition).append("\n");
   }
-  return before + text + after;
+  return withDirectives(text, before, false) + after;
 }
 
 std::string_view indentationAt(const Preprocessed &source, Place place) {

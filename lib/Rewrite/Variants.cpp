@@ -6,6 +6,7 @@
 #include "llvm/Support/Regex.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace clfold {
 namespace {
@@ -68,6 +69,11 @@ bool isTypeWord(std::string_view word) {
   return type.match(word);
 }
 
+bool RawDefinition::hasTokensOf(const RawDefinition &other) const {
+  return parameters == other.parameters &&
+         std::ranges::equal(body, other.body, {}, &RawToken::text, &RawToken::text);
+}
+
 Variants::Variants(const ParsedUnit &unit, ProgramFacts &facts)
     : unit(unit), source(unit.tokens().source), facts(facts) {
   for (const clang::FunctionDecl *function : findDefinitions(unit))
@@ -79,6 +85,8 @@ Variants::Variants(const ParsedUnit &unit, ProgramFacts &facts)
   findConditionalNames();
 }
 
+/// Finds the macros that a build may lack, and likewise the functions that hide a built-in. Without
+/// any other function, the program would not build.
 void Variants::findConditionalNames() {
   std::vector<uint32_t> open;
   std::vector<TokenRange> optional;
@@ -127,6 +135,12 @@ std::vector<const clang::FunctionDecl *> Variants::functionsNamed(std::string_vi
   return found;
 }
 
+/// The branch cannot be parsed, since it may need another device's types. Its definitions are told
+/// by their shape:
+///
+///     #define SYNC() barrier(0)    a macro: the rest of the line
+///     typedef double real;         a type: a word in front of a semicolon, comma or bracket
+///     real norm(real x) { ... }    a function: a word, brackets and a brace, outside all braces
 void Variants::readInactiveBranch(uint32_t conditional, uint32_t branch) {
   const std::vector<RawToken> &tokens = tokensOf(conditional, branch);
   std::string_view name;
@@ -143,6 +157,7 @@ void Variants::readInactiveBranch(uint32_t conditional, uint32_t branch) {
       if (end - at > 2 && (at[1].text == "define" || at[1].text == "undef")) {
         alternatives[at[2].text].push_back(readMacro({at + 2, end}));
         alternatives[at[2].text].back().conditional = conditional;
+        // The push may have moved the function that is being read, if it has the same name.
         function = braces && function ? &alternatives[std::string(name)].back() : nullptr;
       }
       at = end - 1;
@@ -185,6 +200,31 @@ bool Variants::anyInactive(uint32_t conditional,
   return false;
 }
 
+bool Variants::anyInactiveEnd(uint32_t conditional,
+                              const std::function<bool(std::string_view)> &test) {
+  const Conditional &shape = source.conditionals[conditional];
+  for (uint32_t branch = 0; branch < shape.branches.size(); ++branch) {
+    std::string_view last;
+    bool inDirective = false;
+    for (const RawToken &token : tokensOf(conditional, branch)) {
+      inDirective = token.startsLine ? token.text == "#" : inDirective;
+      last = inDirective ? last : token.text;
+    }
+    if (branch != shape.taken && !last.empty() && test(last))
+      return true;
+  }
+  return false;
+}
+
+bool Variants::mayInclude(uint32_t conditional) {
+  bool afterHash = false;
+  return !isConstant(conditional) && anyInactive(conditional, [&](const RawToken &token) {
+    return std::exchange(afterHash, token.startsLine && token.text == "#") &&
+           token.text == "include";
+  });
+}
+
+/// As with `#if 0`: up to the branch that was taken, no line has a word but its keyword.
 bool Variants::isConstant(uint32_t conditional) const {
   auto [entry, isNew] = constantConditionals.try_emplace(conditional, true);
   const Conditional &shape = source.conditionals[conditional];
@@ -257,6 +297,7 @@ bool Variants::pastesOrQuotes(std::string_view word) const {
   return false;
 }
 
+/// A name that a conditional tests, as in `#ifndef TILE`, is one that options are expected to set.
 bool Variants::mayDiffer(std::string_view name) {
   if (!testedNames) {
     testedNames.emplace();
@@ -275,11 +316,9 @@ bool Variants::mayVary(const Macro &macro) {
 }
 
 bool Variants::holdsConditional(TokenRange range) const {
-  auto [first, last] = source.directivesBefore({range.begin + 1, range.end});
-  for (uint32_t at = first; at < last; ++at)
-    if (source.directives[at].isConditional() && !isConstant(source.directives[at].subject))
-      return true;
-  return false;
+  return std::ranges::any_of(source.directivesInside(range), [&](const Directive &line) {
+    return line.isConditional() && !isConstant(line.subject);
+  });
 }
 
 bool Variants::mayVary(TokenRange range) {
@@ -309,6 +348,7 @@ Words Variants::wordsBehind(std::string_view word) const {
         if (token.kind != TokenKind::Word || std::ranges::count(definition.parameters, token.text))
           continue;
         bool isPasted = at + 1 < definition.body.size() && definition.body[at + 1].text == "##";
+        // `get_local_##what` could become any such built-in, so the worst stands for them all.
         if (isPasted && beginsGroupBuiltin(token.text))
           words.insert("barrier");
         if (words.insert(token.text).second)
@@ -344,9 +384,8 @@ bool Variants::touchesGroupElsewhere(TokenRange function) {
   auto mayTouch = [&](std::string_view name) {
     return !alternativesOf(name).empty() && touchesGroup(name);
   };
-  auto use = std::ranges::lower_bound(source.uses, function.begin, {}, &MacroUse::before);
-  for (; use != source.uses.end() && use->before < function.end; ++use)
-    if (mayTouch(source.macros[use->macro].name))
+  for (const MacroUse &use : source.usesBefore(function))
+    if (mayTouch(source.macros[use.macro].name))
       return true;
   for (TokenIndex at = function.begin; at < function.end; ++at)
     if (unit.tokens()[at].kind == TokenKind::Word && mayTouch(unit.tokens()[at].text))
@@ -376,6 +415,7 @@ bool Variants::touchesGroup(const std::vector<RawToken> &tokens) {
     if (token.kind == TokenKind::Word &&
         (touchesGroup(token.text) || (isPasted && beginsGroupBuiltin(token.text))))
       return true;
+    // As in CAT(get_, local_id): try each leading run of the arguments as one word.
     if (token.text == "(" && at > 0 && pastesOrQuotes(tokens[at - 1].text)) {
       std::string pasted;
       for (size_t part = at; part + 2 < tokens.size() && (part == at || tokens[part].text == ",");

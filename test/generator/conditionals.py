@@ -163,6 +163,22 @@ def either_helper(context: Context) -> Node | None:
     return node
 
 
+@production(2, "conditionals")
+def either_caller(context: Context) -> Node | None:
+    """The fold takes every call of a static helper, but for one in the other branch."""
+    if not context.in_kernel:
+        return None
+    stem = context.unit.fresh("spared")
+    wait = "barrier(CLK_LOCAL_MEM_FENCE);\n" * (context.allows_barriers and context.chance(0.5))
+    name = context.unit.define(
+        stem,
+        f"static uint @(uint v) {{\n{wait}return v + get_local_id(0);\n}}\n"
+        "uint caller_of_@(uint v) {\nreturn $call;\n}",
+        call=either(context, Kind.FRAGMENT, "v", f"{stem}_{context.unit.name}(v)"),
+    )
+    return statement("h += $f($v);", f=name, v=expression(context, Level.UNIFORM, 0))
+
+
 @production(3, "conditionals", barriers=True)
 def either_count(context: Context) -> Node | None:
     """In the other branch, a helper without parameters counts its calls in a global variable."""

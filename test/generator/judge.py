@@ -14,7 +14,7 @@ from folding import stopping_messages
 from kernel_case import read_case
 from kernels import Kernel, spell
 from outcomes import Outcome, Verdict
-from switches import SWITCH
+from switches import SWITCH, repeating_defaults
 from worker import CrashError, Launch, ReportError, Worker, WorkerError
 
 ORACLE = "oclgrind"
@@ -147,6 +147,12 @@ class Judge:
         outcomes = [self._judge_fold(each, folded, needs) for each in trials]
         if needs or not any(switches):
             return outcomes
+
+        # These options change nothing, so no error of the fold's may stop the build.
+        for at, trial in enumerate(trials):
+            if outcomes[at].verdict is Verdict.PASS and (same := repeating_defaults(sources[at])):
+                repeated = replace(trial, unseen=same)
+                outcomes[at] = self._judge_fold(repeated, folded, needs, [self._tools.oracle])
 
         free = self._free_switches(kernels[0], folded, set().union(*switches))
         again = [at for at, each in enumerate(switches) if each & free]

@@ -9,6 +9,7 @@ from context import Context
 from syntax import Disguise, Filling, Kind, Node, make_node
 
 SWITCH = re.compile(r"\bOTHER\d+_k\d+\b")
+DEFAULT = re.compile(r"#ifndef (OTHER\d+_k\d+)\n#define \1 (\d+)\n#endif")
 
 
 def wants_switch(context: Context, probability: float) -> bool:
@@ -29,6 +30,11 @@ def overridable(context: Context, default: int) -> str:
     text = f"#ifndef {name}\n#define {name} {default}\n#endif"
     context.unit.definitions[name] = Node(Kind.STATEMENT, text)
     return name
+
+
+def repeating_defaults(source: str) -> tuple[str, ...]:
+    """The options that give each overridable macro the value that it has anyway."""
+    return tuple(f"-D{name}={value}" for name, value in DEFAULT.findall(source))
 
 
 def _new_switch(context: Context) -> str:

@@ -181,6 +181,10 @@ OptionGroup shapeOptions(Invocation &to) {
      "whether to add #line, so that a driver's errors point at the original (default: no)",
      sets(to.fold.addsLineDirectives, true), isKey},
     {"--no-line-directives", forSources, "", sets(to.fold.addsLineDirectives, false)},
+    {"--whole-program", forSources,
+     "whether nothing is linked with the output, so that inlined helpers go even if not static "
+     "(default: no)", sets(to.fold.isWholeProgram, true), isKey},
+    {"--no-whole-program", forSources, "", sets(to.fold.isWholeProgram, false)},
   }};
 }
 

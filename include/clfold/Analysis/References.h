@@ -1,4 +1,4 @@
-// Where a program names one of its kernels.
+// Where a program names one of its functions.
 #pragma once
 
 #include "clfold/Analysis/Kernels.h"
@@ -7,5 +7,9 @@ namespace clfold {
 
 /// The tokens that name the kernel, in its declarations and in calls.
 std::set<TokenIndex> referencesTo(const ParsedUnit &unit, const Kernel &kernel);
+
+/// Whether a unit that is linked with this one could call the function. It cannot call one that is
+/// `static`, or only `inline`.
+bool isExported(const clang::FunctionDecl &definition);
 
 } // namespace clfold

@@ -35,6 +35,8 @@ struct FoldOptions {
   bool warningsAreErrors = false; ///< Wins over `hidesWarnings`.
   bool hidesWarnings = false;
   Traits traits;
+  /// No other unit will be linked with the output, so a dead helper goes even if it is not static.
+  bool isWholeProgram = false;
 };
 
 /// A variable of which a lane keeps one copy for each of its items.

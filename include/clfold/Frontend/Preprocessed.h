@@ -4,6 +4,7 @@
 #include "clfold/Frontend/RawLexer.h"
 
 #include <optional>
+#include <span>
 #include <unordered_map>
 
 namespace clfold {
@@ -111,6 +112,15 @@ struct Preprocessed {
 
   /// The indices of the directives in front of the tokens `range`.
   std::pair<uint32_t, uint32_t> directivesBefore(TokenRange range) const;
+
+  /// The directives between the first and the last token of `range`.
+  std::span<const Directive> directivesInside(TokenRange range) const;
+
+  /// The directives between `token` and the one before it.
+  std::span<const Directive> directivesInGap(TokenIndex token) const;
+
+  /// The macros that were expanded in front of the tokens `range`, to make them or to nothing.
+  std::span<const MacroUse> usesBefore(TokenRange range) const;
 };
 
 } // namespace clfold

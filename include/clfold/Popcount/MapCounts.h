@@ -3,14 +3,14 @@
 
 #include "clfold/Popcount/PopcountForm.h"
 #include "clfold/Rewrite/LineMap.h"
-#include "clfold/Rewrite/Program.h"
+#include "clfold/Rewrite/Pins.h"
 
 namespace clfold {
 
 struct MappedProgram {
   std::unique_ptr<ParsedUnit> unit; ///< Null if nothing was mapped.
 
-  Words pinnedMacros;
+  PinnedMacros pinnedMacros;
   LineMap lines; ///< Empty unless the output is to have #line.
 };
 

@@ -13,6 +13,9 @@ std::string originMark(Place place);
 /// The text at `place`, with a mark on each line that is not blank.
 std::string withOriginMarks(const Preprocessed &source, Place place);
 
+/// `draft` with spaces in place of its marks, so that it can be lexed.
+std::string withMarksBlanked(std::string draft);
+
 class LineMap {
 public:
   /// Removes the marks from `draft`, and returns the map of what is left. `tokens` are what the

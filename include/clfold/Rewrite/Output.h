@@ -11,9 +11,12 @@ struct Draft {
   std::vector<const Kernel *> folded;  ///< They have new bodies.
   std::vector<const Kernel *> resized; ///< They have only been given a size.
   bool pastesHeaders = false;          ///< All of them, not only those that are edited.
+  bool isWholeProgram = false;         ///< No other unit calls its functions.
   /// If set, it maps the program's main file and is replaced by the map of the output.
   LineMap *lines = nullptr;
   bool addsLineDirectives = false; ///< Needs `lines`.
+  /// If set, it pins what the edits rest on beyond the program's assumptions.
+  std::function<void(Pinner &)> addPins;
   /// The text is written again if `check` changes what this returns.
   std::function<std::string(const Pins &)> preamble;
   /// Returns what is wrong with the text. A Refusal counts as such an answer.

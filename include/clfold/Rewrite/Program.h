@@ -7,14 +7,6 @@
 
 namespace clfold {
 
-/// What the proof of a bit count read.
-struct Proof {
-  TokenRange site;
-  const clang::FunctionDecl *function; ///< That holds the site; null if only a name was mapped.
-  std::vector<TokenRange> premises;
-  std::vector<const clang::FunctionDecl *> callees;
-};
-
 /// What the rewrite took for granted about the preprocessor, to be checked again in the output.
 struct Assumptions {
   std::set<uint32_t> conditionals;   ///< Those that rewritten code left out.
@@ -22,8 +14,7 @@ struct Assumptions {
   std::vector<TokenRange> evaluated; ///< Constants whose value shaped the output.
   std::vector<TokenRange> typed;     ///< Expressions whose type is written into the output.
   std::vector<TokenRange> stored;    ///< Specifiers that say in which memory a variable lives.
-  std::vector<Proof> proofs;
-  std::set<uint32_t> printedUses; ///< Locations of macro uses that the printer dealt with.
+  std::set<uint32_t> printedUses;    ///< Locations of macro uses that the printer dealt with.
   std::vector<const clang::FunctionDecl *> rewritten; ///< Folded, inlined or cloned.
   Words variableNames;                                ///< Of the rewritten functions.
   TokenIndex floatMovesFrom =
@@ -76,14 +67,10 @@ struct Program {
 /// Notes that every conditional with a line among the tokens `range` was left out, but for `kept`.
 inline void assumeConditionalsIn(Program &program, TokenRange range,
                                  const std::set<uint32_t> &kept = {}) {
-  const Preprocessed &source = program.tokens.source;
-  auto [first, last] = source.directivesBefore({range.begin + 1, range.end});
-  for (uint32_t at = first; at < last; ++at) {
-    const Directive &line = source.directives[at];
+  for (const Directive &line : program.tokens.source.directivesInside(range))
     if (line.isConditional() && !kept.contains(line.subject) &&
         !program.variants.holdsOnlyHints(line.subject))
       program.assumptions.conditionals.insert(line.subject);
-  }
 }
 
 /// The conditionals that can leave out the token `left` and keep the token `kept`.

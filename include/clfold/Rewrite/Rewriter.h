@@ -23,29 +23,35 @@ struct TokenEdit {
   bool dropsHints = false; ///< Removes the #pragma lines that speak of a loop at `tokens`.
 };
 
+/// The text that stands in place of whole macro calls and plain tokens.
+struct Replacement {
+  Place place;
+  TokenRange tokens;
+  std::string text;
+};
+
 class Rewriter {
 public:
   /// Spells the edits, which settles what macros the output rests on.
   Rewriter(Program &program, std::vector<TokenEdit> unordered, bool keepsMacros, bool marksOrigins);
+
+  const std::vector<Replacement> &spelled() const { return replacements; }
+
+  /// Takes out a declaration at file scope, with its margins and the edits inside it. Its #define
+  /// lines and its pins stay.
+  void remove(TokenRange declaration);
 
   /// The edited main file, with every edited header pasted in. A pinned conditional fails
   /// the build if it takes another branch.
   std::string write(const Pins &pins, bool pastesAll) const;
 
 private:
-  struct Replacement {
-    Place place;
-    TokenRange tokens;
-    std::string text;
-  };
   using FileEdits = std::map<FileIndex, std::multimap<Span, std::string>>;
 
   void addReplacement(std::span<const TokenEdit> edits, TokenRange whole, bool keepsMacros);
   std::string copyOf(Place place) const;
-  std::string pinBefore(const Directive &line) const;
-  std::string pinAfter(const Directive &line) const;
   std::string repeatConditionals(const std::set<uint32_t> &conditionals) const;
-  std::string survivingDirectives(const Replacement &replacement, const std::set<uint32_t> &pinned,
+  std::string survivingDirectives(const Replacement &replacement, const Pins &pins,
                                   std::set<uint32_t> &handled) const;
   std::set<FileIndex> choosePastedFiles(FileEdits &edits, const std::set<uint32_t> &handled) const;
 

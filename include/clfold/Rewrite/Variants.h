@@ -16,8 +16,12 @@ struct RawDefinition {
   std::vector<RawToken> body;
   uint32_t conditional = noIndex; ///< The conditional whose inactive branch holds it.
   bool isMacro = true;
+
+  bool hasTokensOf(const RawDefinition &other) const;
 };
 
+/// Clang parses one branch of each conditional. The others are only lexed, so every answer here is
+/// about words, and errs towards "it may differ".
 class Variants {
 public:
   Variants(const ParsedUnit &unit, ProgramFacts &facts);
@@ -27,6 +31,12 @@ public:
 
   /// Whether any token of a branch that was not taken satisfies `test`.
   bool anyInactive(uint32_t conditional, const std::function<bool(const RawToken &)> &test);
+
+  /// Whether the last token of code in a branch that was not taken satisfies `test`.
+  bool anyInactiveEnd(uint32_t conditional, const std::function<bool(std::string_view)> &test);
+
+  /// Whether a build could take a branch with an #include, whose text nobody has read.
+  bool mayInclude(uint32_t conditional);
 
   /// Whether no device or option can make the conditional take another branch.
   bool isConstant(uint32_t conditional) const;
@@ -60,6 +70,7 @@ public:
   /// Whether a branch that was not taken holds the word.
   bool isWordElsewhere(std::string_view word) const { return wordsElsewhere.contains(word); }
 
+  /// Whether it opens with `#ifndef NAME` and `#define NAME`, as a macro's default value does too.
   bool isIncludeGuard(uint32_t conditional) const;
 
   /// The conditionals around the directives that define or undefine `name`.

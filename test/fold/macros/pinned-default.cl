@@ -11,4 +11,4 @@ kernel __attribute__((reqd_work_group_size(N, 1, 1))) void k(global uint *out) {
   out[get_global_id(0)] = get_local_size(0);
 }
 
-// CHECK: error: "clfold: this program was folded for another branch of '#ifndef N'.
+// CHECK: error: "clfold: this program was folded for the default N=64. Build it with that value

@@ -3,6 +3,8 @@
 // RUN: cat %t | %filecheck %s
 // RUN: %clang -x cl -fsyntax-only %t -DN=64 -DSCALE=1.5f
 // RUN: not %clang -x cl -fsyntax-only %t -DN=128 -DSCALE=1.5f 2>&1 | FileCheck %s --check-prefix PIN
+// RUN: not %clang -x cl -fsyntax-only %t -DN=64u -DSCALE=1.5f 2>&1 | FileCheck %s --check-prefix PIN
+// RUN: not %clang -x cl -fsyntax-only %t -DN=32+32 -DSCALE=1.5f 2>&1 | FileCheck %s --check-prefix PIN
 // RUN: not %clang -x cl -fsyntax-only %t -DSCALE=1.5f 2>&1 | FileCheck %s --check-prefix PIN
 
 kernel __attribute__((reqd_work_group_size(N, 1, 1))) void k(global float *out) {
