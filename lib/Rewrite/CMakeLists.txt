@@ -12,5 +12,6 @@ clfold_library(Rewrite
   Pins.cpp
   PrintedCode.cpp
   Rewriter.cpp
+  Spacing.cpp
   Speller.cpp
   Variants.cpp)

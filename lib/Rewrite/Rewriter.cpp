@@ -259,6 +259,9 @@ std::string Rewriter::write(const Pins &pins, bool pastesAll) const {
     std::string lines = survivingDirectives(replacement, pins, handled);
     std::string_view before =
         source.files[replacement.place.file].text.substr(0, replacement.place.span.begin);
+    // What is left of a declaration that was removed is a paragraph of its own.
+    if (!lines.empty() && replacement.text.empty())
+      lines += '\n';
     edits[replacement.place.file].emplace(
         replacement.place.span, withDirectives(replacement.text, lines, before.ends_with('\n')));
   }

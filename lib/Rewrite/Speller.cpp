@@ -10,6 +10,7 @@
 #include "clfold/Rewrite/Speller.h"
 
 #include "PinLines.h"
+#include "Spacing.h"
 #include "clfold/Rewrite/Comments.h"
 #include "clfold/Rewrite/LineMap.h"
 
@@ -344,7 +345,7 @@ private:
     } else if (previousEnd == range.begin && (!text.empty() || tokens.gapBefore(range.begin))) {
       writeGap(range.begin);
     } else if (previousEnd != noIndex && !text.empty() && tokens[range.begin].spaceBefore &&
-               out.back() != '*') {
+               out.back() != '*' && out.back() != ' ') {
       out += ' ';
     }
     size_t start = out.size();
@@ -461,12 +462,13 @@ private:
 } // namespace
 
 std::string spell(Program &program, const Code &printed, const SpellingStyle &style) {
+  Code spaced = withSourceSpacing(program.tokens, printed);
   // Code that moved may use a word which is a macro where it lands. Such a macro is undefined
   // around the text. Its own calls must then be expanded, which can bring more such words to light.
   Words hidden;
   std::string text;
   for (;;) {
-    Speller speller(program, printed, style, hidden);
+    Speller speller(program, spaced, style, hidden);
     text = speller.run();
     if (speller.clashes.empty())
       break;
