@@ -129,8 +129,10 @@ Finding Validator::Session::unlessOriginalIsUndefined(Finding blame,
   std::optional<TargetDevice> target = openOclgrind(subject, {"--uninitialized", "--quick"});
   if (!target)
     return blame;
+  // The optimiser puts some value in place of a load from memory that nothing can have set.
+  ProgramSource literal{original.text, original.options + " -cl-opt-disable"};
   Runner(subject, *target, Runner::Guards::None)
-      .run(original, subject.launch.geometry, std::min<Seconds>(subject.timeout, glanceTime),
+      .run(literal, subject.launch.geometry, std::min<Seconds>(subject.timeout, glanceTime),
            subject.timeout);
   OclgrindReport report = OclgrindReport::parse(target->client->printed());
   if (report.brokeDown || report.unsetValue.empty())
