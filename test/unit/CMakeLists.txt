@@ -24,10 +24,12 @@ if(CLFOLD_BUILD_COMPILER)
     EncodingTest.cpp
     FoldTest.cpp
     RawLexerTest.cpp
+    TreeTest.cpp
     TuneTest.cpp
     VerifyTest.cpp
   )
   target_link_libraries(clfold-unit-tests PRIVATE clfoldFold clfoldTune clfoldVerify)
+  target_include_directories(clfold-unit-tests PRIVATE "${PROJECT_SOURCE_DIR}/lib/Fold")
 endif()
 
 add_test(NAME unit COMMAND clfold-unit-tests --gtest_brief=1)

@@ -1,0 +1,33 @@
+// A test that rises with the id ends the item loop. One that wraps, falls or may change does not.
+// RUN: %clfold %s --trace-passes -o %t --local-size 64 --max-work-group-size 16 2>&1 | %filecheck %s
+
+#ifdef MIRRORED
+#define PLACE(x) (63 - (x))
+#else
+#define PLACE(x) (x)
+#endif
+kernel void k(global uint *a, int n) {
+  int l = get_local_id(0);
+  if (2 * l + 1 < n)
+    a[l]++;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (l - 3u < 9)
+    a[l]++;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (63 - l < n)
+    a[l]++;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (PLACE(l) < n)
+    a[l]++;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+}
+
+// CHECK-LABEL: k after initialisers
+// CHECK-NOT: break
+// CHECK-LABEL: k after guards
+// CHECK: if (2*l+1<n) {
+// CHECK-NEXT: a[l]++;
+// CHECK-NEXT: } else {
+// CHECK-NEXT: break;
+// CHECK-NOT: break
+// CHECK-LABEL: k after isolate
