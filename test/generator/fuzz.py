@@ -69,6 +69,9 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--jobs and --count must be positive, and --first not negative")
     if args.print and args.count is None:
         parser.error("--print needs --count")
+    # Only the oracle is known to need none of the workarounds.
+    if args.drivers != ORACLE:
+        args.without |= {"traits"}
     programs = [args.clfold_device] + [args.clfold] * (not args.originals)
     if not args.print and (missing := [each for each in programs if not each.is_file()]):
         parser.error(f"{missing[0]} does not exist")

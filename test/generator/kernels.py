@@ -4,7 +4,7 @@ import math
 import random
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # Importing a module registers its productions.
 import atomics
@@ -13,6 +13,7 @@ import contraction  # noqa: F401
 import declarations  # noqa: F401
 import effects  # noqa: F401
 import idioms  # noqa: F401
+import ids  # noqa: F401
 import images
 import names  # noqa: F401
 import records  # noqa: F401
@@ -30,6 +31,10 @@ from variables import scalar
 
 BATCH_SIZE = 8
 NO_LIMIT = 1024
+DRIVER_FAULTS = (
+    "merges-branches", "misplaces-regions", "mishandles-loop-exits", "mishandles-gotos",
+    "adds-barriers-to-loops", "builds-copies-slowly",
+)  # fmt: skip
 Size = tuple[int, ...]
 
 
@@ -149,6 +154,9 @@ def make_batch(
     else:
         features -= {"collectives", "generic"}
     settings = _choose_settings(rng, standard, limit)
+    if "traits" in features and rng.random() < FEATURES["traits"]:
+        absent = rng.choice(("all", "all", ",".join(rng.sample(DRIVER_FAULTS, 2))))
+        settings = replace(settings, tuning=(*settings.tuning, "--absent-faults", absent))
     return [
         _make_kernel(random.Random(f"{seed} {n}"), f"k{n}", settings, features) for n in numbers
     ]
