@@ -158,6 +158,7 @@ private:
     TokenIndex landing = moves ? end - 1 : kernel.tokens.begin;
     LiftedKernel lifted = liftKernel(program, kernel, plan.mapping, landing);
     runPasses(contextFor(kernel.name, rulesAt(landing)), *lifted.function);
+    result.summary.lacksWorkarounds = lifted.function->lacksWorkarounds;
     result.summary.addedLocalBytes = lifted.function->addedLocalBytes;
 
     Code helpers;

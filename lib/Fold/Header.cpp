@@ -87,6 +87,11 @@ std::string writeHeader(const std::vector<FoldedKernel> &kernels, const FoldOpti
       }))
     text += "// With the old global size and no local size, many drivers run too many work-groups\n"
             "// and report no error.\n";
+  if (llvm::any_of(kernels, [](const FoldedKernel &kernel) { return kernel.lacksWorkarounds; }))
+    text += "#ifdef POCL_DEVICE_ADDRESS_BITS\n"
+            "#warning \"clfold: this was folded for another driver, and PoCL may run it wrongly. "
+            "Fold the original for this device, or for none.\"\n"
+            "#endif\n";
   return text + describeOptions(options, pinnedMacros);
 }
 

@@ -1,6 +1,7 @@
 #include "Pipeline.h"
 
 #include "Analysis/Uniformity.h"
+#include "Lower/GroupFlow.h"
 #include "Optimise/Passes.h"
 #include "Trace.h"
 #include "clfold/Target/CostModel.h"
@@ -13,6 +14,16 @@ constexpr bool hasAssertions = false;
 #else
 constexpr bool hasAssertions = true;
 #endif
+
+bool lacksWorkaroundsForBranches(Function &function, const Traits &traits) {
+  using enum DriverFault;
+  if (traits.has(MergesBranches) && traits.has(MisplacesRegions) &&
+      traits.has(MishandlesLoopExits) && traits.has(MishandlesGotos))
+    return false;
+  summarise(function.body);
+  return function.mapping.physical.items() > 1 && function.body.holdsBarrier() &&
+         std::ranges::any_of(function.body.body, steersGroup);
+}
 
 } // namespace
 
@@ -54,6 +65,7 @@ void runPasses(const PassContext &context, Function &function, Stage last) {
   run("place", Placed, [&] { placeVariables(function); });
   run("initialisers", Assigned, [&] { lowerInitialisers(function); });
   run("guards", Assigned, [&] { boundItemLoops(program, function); });
+  function.lacksWorkarounds = last == Shaped && lacksWorkaroundsForBranches(function, traits);
   // The workarounds see the group's final branches, and each item loop still as one statement.
   if (traits.has(DriverFault::MergesBranches))
     run("isolate", Assigned, [&] { isolateGroupBranches(function); });

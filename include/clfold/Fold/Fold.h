@@ -51,8 +51,9 @@ struct FoldedKernel {
   Mapping mapping;
   uint64_t addedLocalBytes = 0;
   std::vector<KeptVariable> kept;
-  Diagnostic place;         ///< Of its name, for a message about it.
-  std::string originalName; ///< Empty unless a suffix has changed `name`.
+  Diagnostic place;              ///< Of its name, for a message about it.
+  std::string originalName;      ///< Empty unless a suffix has changed `name`.
+  bool lacksWorkarounds = false; ///< Its traits left out some that PoCL would need for it.
 };
 
 struct FoldResult {

@@ -115,6 +115,14 @@ private:
     return binary(Op::And, binary(Op::Equal, function.items[d], trips[d] - 1), beyond);
   }
 
+  /// Whether the lanes of a loop that is not unrolled must all leave it on one trip.
+  bool mustLeaveTogether() {
+    if (mapping.physical.items() == 1)
+      return false;
+    function.lacksWorkarounds |= !traits.has(DriverFault::AddsBarriersToLoops);
+    return traits.has(DriverFault::AddsBarriersToLoops);
+  }
+
   /// Puts the jump that ends the row under the test that all lanes answer alike.
   static void leaveTogether(Stmt &itemLoop) {
     for (Stmt &test : itemLoop.body)
@@ -145,9 +153,7 @@ private:
 
     bool isCheap = CostModel(traits).unrolls(mapping, measure(itemLoop));
     auto unrolls = [&](uint64_t tripsWithin) { return unroll ? tripsWithin <= *unroll : isCheap; };
-    bool leavesTogether = traits.has(DriverFault::AddsBarriersToLoops);
-    if (leavesTogether && !itemLoop.code.empty() && !unrolls(trips[innermost]) &&
-        mapping.physical.items() > 1)
+    if (!itemLoop.code.empty() && !unrolls(trips[innermost]) && mustLeaveTogether())
       leaveTogether(itemLoop);
 
     Stmts body = std::move(itemLoop.body);
@@ -162,9 +168,10 @@ private:
         loop.body.push_back(makeDeclare(function.localIds[d], localId(d)));
       tripsWithin *= trips[d];
       if (mapping.isRagged(d))
-        loop.body.push_back(makeIf(
-            isSpare(d),
-            listOf(makeJump(unrolls(tripsWithin) || !leavesTogether ? loop.target : loop.next))));
+        loop.body.push_back(
+            makeIf(isSpare(d),
+                   listOf(makeJump(unrolls(tripsWithin) || !mustLeaveTogether() ? loop.target
+                                                                                : loop.next))));
       append(loop.body, std::move(body));
       loop.setting.isBraced = true;
       if (unrolls(tripsWithin))
