@@ -11,9 +11,9 @@
 // So this reads the words of the text that the output will hold, and any word counts as a call.
 #include "DeadHelpers.h"
 
-#include "Margins.h"
 #include "clfold/Analysis/References.h"
 #include "clfold/Rewrite/Comments.h"
+#include "clfold/Rewrite/Margins.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,4 @@
-#include "Margins.h"
+#include "clfold/Rewrite/Margins.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -94,6 +94,17 @@ Place withMargins(const TokenStream &tokens, TokenRange declaration) {
   while (isParted && (below = afterBlankLine(rest)))
     rest = *below;
   return {first.file, {line, static_cast<uint32_t>(text.size() - rest.size())}};
+}
+
+std::vector<std::string> introductionOf(const TokenStream &tokens, TokenRange declaration) {
+  Place above = tokens.placeOf(declaration.begin);
+  above.span = {startOfIntroduction(tokens, declaration.begin), above.span.begin};
+  std::vector<std::string> comments;
+  if (std::string_view text = tokens.source.textAt(above); !isLegalNotice(text))
+    for (RawToken &token : lexRaw(text, Comments::Keep))
+      if (token.kind == TokenKind::Comment)
+        comments.push_back(std::move(token.text));
+  return comments;
 }
 
 } // namespace clfold

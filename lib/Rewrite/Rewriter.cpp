@@ -1,10 +1,10 @@
 #include "clfold/Rewrite/Rewriter.h"
 
-#include "Margins.h"
 #include "PinLines.h"
 #include "clfold/Frontend/Encoding.h"
 #include "clfold/Rewrite/Comments.h"
 #include "clfold/Rewrite/LineMap.h"
+#include "clfold/Rewrite/Margins.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

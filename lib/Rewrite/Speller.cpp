@@ -328,6 +328,9 @@ private:
         program.assumptions.printedUses.insert(use.location);
       continuesSource = gap->span.begin == gap->span.end && !tokens.isFromMacro(token) &&
                         !tokens.isFromMacro(token - 1);
+      // The printer's `case ` brings a space of its own.
+      if (!gap->span.empty() && out.ends_with(' '))
+        out.pop_back();
       return writeIndented(source.textAt(*gap));
     }
     for (const RawToken &comment : commentsBefore(tokens, token))
@@ -345,7 +348,7 @@ private:
     } else if (previousEnd == range.begin && (!text.empty() || tokens.gapBefore(range.begin))) {
       writeGap(range.begin);
     } else if (previousEnd != noIndex && !text.empty() && tokens[range.begin].spaceBefore &&
-               out.back() != '*' && out.back() != ' ') {
+               out.back() != '*') {
       out += ' ';
     }
     size_t start = out.size();

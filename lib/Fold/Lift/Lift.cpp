@@ -1,6 +1,7 @@
 // Lifting whole functions: the kernel, the calls that it inlines and the helpers that it clones.
 #include "Lift/Lifter.h"
 #include "clfold/Rewrite/Comments.h"
+#include "clfold/Rewrite/Margins.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -390,6 +391,9 @@ void Lifter::liftClone(const FunctionDecl &helper) {
   function.body =
       makeSimple(saysLinkage || !function.hasStatic() ? copy : opaque({word("static "), copy}));
   function.body.isExpression = false;
+  // The original may leave the output, and its comment with it.
+  for (std::string &comment : introductionOf(tokens, top.index.range))
+    function.body.leading.push_back({std::move(comment)});
   function.body.leading.push_back({"// " + helper.getNameAsString() + "() for a folded group of " +
                                    function.mapping.logical.str() + " work-items."});
   finishFrame();

@@ -12,6 +12,7 @@ static uint swap(local uint *t, uint v);
 
 static uint plain(uint v) { return v + 1; }
 
+// The place in the group.
 static uint lane(void) { return get_local_id(0); }
 
 /* Trades values with
@@ -38,5 +39,7 @@ kernel void k(global const uint *in, global uint *out) {
 // CHECK:      static uint plain(uint v) { return v + 1; }
 // CHECK-NEXT: #define PARTNER 1
 // CHECK-NEXT: #ifdef LOOSE
-// CHECK:      static uint lane_folded(
+// CHECK:      // The place in the group.
+// CHECK-NEXT: // lane() for a folded group
+// CHECK-NEXT: static uint lane_folded(
 // CHECK:      kernel void k(

@@ -20,7 +20,10 @@
     switch(v%3){
     case 1:
       v++;
+      if( v>9 ) goto next;
     }
+    v*=5;
+  next:
     out[get_global_id(0)]+=v;
     barrier(CLK_LOCAL_MEM_FENCE);
   }

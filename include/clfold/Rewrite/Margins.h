@@ -11,6 +11,9 @@ uint32_t startOfIntroduction(const TokenStream &tokens, TokenIndex token);
 /// The start of the line if only white space stands in front of `offset`, or else `offset`.
 uint32_t startOfIndentation(std::string_view text, uint32_t offset);
 
+/// The comments above the declaration that would go with it.
+std::vector<std::string> introductionOf(const TokenStream &tokens, TokenRange declaration);
+
 /// All that should go if the declaration does, so that no trace of it is left.
 Place withMargins(const TokenStream &tokens, TokenRange declaration);
 
