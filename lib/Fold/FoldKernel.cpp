@@ -143,7 +143,6 @@ private:
              "' hides a name that the folded body of this kernel needs; rename the parameter");
     finishPass(contextFor(name, rules), function, "names", Stage::Named);
     Code printed = print(function, {rules.isMacro});
-    adoptPunctuation(tokens, printed);
     if (llvm::any_of(printed.pieces, [](const Piece &piece) {
           return piece.kind == Piece::Kind::Line && piece.index > maxPrintedDepth;
         }))

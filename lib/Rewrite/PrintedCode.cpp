@@ -56,29 +56,6 @@ std::string plainText(const Code &printed) {
   return text;
 }
 
-void adoptPunctuation(const TokenStream &tokens, Code &printed) {
-  // Anything else in the gap could be a macro, which must stay pinned.
-  auto followsSpace = [&](TokenIndex token) {
-    std::optional<Place> gap = token < tokens.size() ? tokens.gapBefore(token) : std::nullopt;
-    return gap && StringRef(tokens.source.textAt(*gap)).trim().empty();
-  };
-  std::vector<Piece> &pieces = printed.pieces;
-  for (size_t at = 1; at + 1 < pieces.size(); ++at) {
-    Piece &piece = pieces[at];
-    TokenIndex token = pieces[at - 1].source.end;
-    StringRef text = StringRef(piece.text).trim();
-    if (piece.kind != PieceKind::Text || piece.source.begin != noIndex || token >= tokens.size() ||
-        text.size() != 1 || !StringRef("();=,").contains(text[0]) ||
-        text != StringRef(tokens[token].text) || tokens.isFromMacro(token) || !followsSpace(token))
-      continue;
-    bool leadsOn = pieces[at + 1].source.begin == token + 1;
-    if (leadsOn ? !followsSpace(token + 1) : piece.text.ends_with(' '))
-      continue;
-    piece.source = {token, token + 1};
-    piece.text = text.str();
-  }
-}
-
 Code sourceCode(const TokenStream &tokens, TokenRange range) {
   Code code;
   for (TokenIndex at = range.begin; at < range.end; ++at) {

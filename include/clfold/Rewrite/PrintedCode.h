@@ -18,10 +18,6 @@ std::string tokenText(const Code &printed);
 /// The text with every macro expanded, for a reader who follows the passes.
 std::string plainText(const Code &printed);
 
-/// Gives generated punctuation its place in the source wherever it follows what it followed there,
-/// so that `if(a)` and `int i=0` keep their spacing.
-void adoptPunctuation(const TokenStream &tokens, Code &printed);
-
 /// The source tokens `range`, unchanged.
 Code sourceCode(const TokenStream &tokens, TokenRange range);
 
