@@ -381,6 +381,8 @@ private:
       effects |= Effect::ReadsLocal;
     if (mayWrite(access))
       effects |= Effect::WritesMemory;
+    if (mayWrite(access) && type.getAddressSpace() == LangAS::opencl_local)
+      effects |= Effect::WritesLocal;
     if (type.isVolatileQualified() && isSharedMemory(type))
       effects |= Effect::Ordered | Effect::Varies;
     note(at, effects);

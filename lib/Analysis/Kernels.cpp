@@ -174,6 +174,7 @@ std::vector<TokenRange> constantsNamedIn(const ParsedUnit &unit, TokenRange rang
           continue;
         ranges.push_back(
             {tokens.indexOf(found->getBeginLoc()), tokens.indexOf(found->getEndLoc()) + 1});
+        tokens.prepare(ranges.back());
       }
     }
   return ranges;

@@ -55,6 +55,7 @@ std::vector<RawToken> lexRaw(std::string_view text, Comments comments) {
   Scanner scanner(text);
   scanner.lexer.SetCommentRetentionState(comments == Comments::Keep);
   std::vector<RawToken> tokens;
+  tokens.reserve(text.size() / 3); // Few texts have more, and growing is most of the cost.
   while (scanner.next())
     tokens.push_back(
         {scanner.spelling(), scanner.span(), scanner.kind(), scanner.token.isAtStartOfLine()});

@@ -59,7 +59,10 @@ struct TokenStream::Index {
 };
 
 TokenStream::TokenStream(const clang::SourceManager &sources)
-    : sources(sources), index(std::make_unique<Index>()) {}
+    : sources(sources), index(std::make_unique<Index>()) {
+  // Pages that stay untouched cost nothing, while growing would touch twice as many as are needed.
+  tokens.reserve(size_t{1} << 20);
+}
 
 TokenStream::~TokenStream() = default;
 
@@ -139,7 +142,18 @@ void TokenStream::prepare(TokenRange range) {
 }
 
 TokenIndex TokenStream::indexOf(SourceLocation location) {
-  if (!index->tokenAt.contains(location.getRawEncoding()))
+  auto isKnown = [&] { return index->tokenAt.contains(location.getRawEncoding()); };
+  if (!isKnown() && location.isValid()) {
+    // Tokens stand in the order of the macro calls that made them.
+    SourceLocation call = sources.getExpansionLoc(location);
+    auto first = std::ranges::partition_point(tokens, [&](const Token &token) {
+      return sources.isBeforeInTranslationUnit(sources.getExpansionLoc(decode(token.location)),
+                                               call);
+    });
+    if (auto at = static_cast<TokenIndex>(first - tokens.begin()); at < size())
+      prepare({at, at + 1});
+  }
+  if (!isKnown())
     prepare({0, size()});
   auto found = index->tokenAt.find(location.getRawEncoding());
   checkInvariant(found != index->tokenAt.end(), "a location of the syntax tree is no token");

@@ -216,7 +216,8 @@ std::vector<std::string> readWords(Program &program, Helpers &helpers,
 /// The words that a build may come to see, with those that its macros bring in.
 class Vocabulary {
 public:
-  explicit Vocabulary(const Variants &variants) : variants(variants) {}
+  explicit Vocabulary(const Program &program)
+      : variants(program.variants), source(program.tokens.source) {}
 
   void add(std::vector<std::string> pending) {
     while (!pending.empty()) {
@@ -227,6 +228,8 @@ public:
       for (const RawDefinition &definition : variants.macroDefinitionsOf(word->getKey()))
         for (const RawToken &token : definition.body) {
           pastes |= token.text == "##";
+          holdsAnyName |= definition.body.size() == 1 && token.kind == TokenKind::Word &&
+                          !isTypeWord(token.text) && isUpToOptions(word->getKey());
           if (!llvm::is_contained(definition.parameters, token.text))
             pending.push_back(llvm::StringRef(token.text).trim('"').str());
         }
@@ -235,8 +238,8 @@ public:
 
   /// Whether it holds the name, or pieces that ## could join into it. Any number may be a piece.
   bool canSpell(llvm::StringRef name) const {
-    if (!pastes)
-      return words.contains(name);
+    if (holdsAnyName || !pastes)
+      return holdsAnyName || words.contains(name);
     std::vector<bool> isSpelled(name.size() + 1); // For each length of a prefix.
     isSpelled[0] = true;
     for (size_t begin = 0; begin < name.size(); ++begin)
@@ -247,9 +250,24 @@ public:
   }
 
 private:
+  /// Whether a -D defines the macro, or could in place of its default.
+  bool isUpToOptions(std::string_view name) const {
+    auto changes = source.history.find(name);
+    if (changes == source.history.end() || changes->second.front().second == noIndex)
+      return false;
+    return source.macros[changes->second.front().second].origin == Macro::Origin::CommandLine ||
+           llvm::any_of(variants.conditionalsAround(name), [&](uint32_t index) {
+             const Conditional &around = source.conditionals[index];
+             return llvm::any_of(lexRaw(source.textAt({around.file, around.branches[0].directive})),
+                                 [&](const RawToken &token) { return token.text == name; });
+           });
+  }
+
   const Variants &variants;
+  const Preprocessed &source;
   llvm::StringSet<> words;
   bool pastes = false;
+  bool holdsAnyName = false; ///< An option chooses a name, as in -DREDUCE=sum.
 };
 
 } // namespace
@@ -260,7 +278,7 @@ std::vector<TokenRange> findDeadHelpers(Program &program, const Draft &draft,
   Helpers helpers = Candidates(program, draft, replacements).find();
   if (helpers.empty())
     return {};
-  Vocabulary vocabulary(program.variants);
+  Vocabulary vocabulary(program);
   vocabulary.add(readWords(program, helpers, replacements, pins));
   // A helper that stays keeps those that it names.
   auto stays = [&](const Helpers::value_type &helper) {

@@ -347,6 +347,7 @@ private:
       indentIfNeeded();
     } else if (previousEnd == range.begin && (!text.empty() || tokens.gapBefore(range.begin))) {
       writeGap(range.begin);
+      continuesSource &= text.starts_with(tokens[range.begin].text);
     } else if (previousEnd != noIndex && !text.empty() && tokens[range.begin].spaceBefore &&
                out.back() != '*') {
       out += ' ';

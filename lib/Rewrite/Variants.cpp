@@ -324,6 +324,12 @@ bool Variants::holdsConditional(TokenRange range) const {
 bool Variants::mayVary(TokenRange range) {
   TokenStream &tokens = unit.tokens();
   for (TokenRange part : constantsNamedIn(unit, range)) {
+    // Another branch may declare the name otherwise.
+    for (uint32_t index = 0; part != range && index < source.conditionals.size(); ++index)
+      if (TokenRange branch = source.conditionals[index].tokens;
+          branch.contains(part.begin) && !branch.contains(range.begin) && !isConstant(index) &&
+          !isIncludeGuard(index))
+        return true;
     tokens.prepare(part);
     if (holdsConditional(part) || std::ranges::any_of(tokens.usesIn(part), [&](MacroUse use) {
           return mayVary(source.macros[use.macro]);

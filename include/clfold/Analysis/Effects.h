@@ -18,6 +18,7 @@ enum class Effect : uint16_t {
   AsksIds = 1 << 9,      ///< Calls a work-item function whose answer folding changes.
   SubGroup = 1 << 10,    ///< Needs the items of a sub-group to run together.
   Jumps = 1 << 11,       ///< Holds a jump or a label.
+  WritesLocal = 1 << 12, ///< A store to local memory in particular.
 };
 
 class Effects {

@@ -116,7 +116,7 @@ private:
   mutable std::map<uint32_t, bool> constantConditionals;
   std::map<std::string, std::vector<uint32_t>, std::less<>> definedUnder;
   Words conditionalNames;
-  Words wordsElsewhere;
+  std::unordered_set<std::string_view> wordsElsewhere; ///< They lie in `branchTokens`.
   Words typesElsewhere;             ///< The names of typedefs in branches that were not taken.
   std::optional<Words> testedNames; ///< By any conditional.
 };

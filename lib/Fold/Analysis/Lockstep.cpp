@@ -178,7 +178,8 @@ private:
 std::optional<TokenIndex> findLockstepRead(Program &program, const clang::FunctionDecl &function,
                                            const BodyReader &bodyOf) {
   Effects effects = program.facts.of(function).effects;
-  if (!effects.has(Effect::ReadsLocal | Effect::Ordered) || !effects.has(Effect::WritesMemory))
+  bool usesLocal = effects.has(Effect::ReadsLocal) && effects.has(Effect::WritesLocal);
+  if (!usesLocal && !(effects.has(Effect::Ordered) && effects.has(Effect::WritesMemory)))
     return std::nullopt;
   return LockstepFinder(program, bodyOf).find(function);
 }

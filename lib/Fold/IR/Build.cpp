@@ -29,10 +29,12 @@ Effects effectsOn(const Expr &place, bool reads, bool writes) {
   Effects effects;
   if (place->space == Space::Private)
     return effects;
+  bool isLocal = place->space == Space::Local;
   if (reads)
-    effects |= place->space == Space::Local ? Effect::ReadsMemory | Effect::ReadsLocal
-                                            : Effect::ReadsMemory;
-  return writes ? effects | Effect::WritesMemory : effects;
+    effects |= isLocal ? Effect::ReadsMemory | Effect::ReadsLocal : Effect::ReadsMemory;
+  if (writes)
+    effects |= isLocal ? Effect::WritesMemory | Effect::WritesLocal : Effect::WritesMemory;
+  return effects;
 }
 
 Expr placeBehind(Op op, const Expr &pointer, Fragment parts) {

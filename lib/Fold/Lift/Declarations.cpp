@@ -231,6 +231,7 @@ void Lifter::liftVariable(const clang::VarDecl &declaration, const Fragment &spe
   Variable &variable = function.variables.emplace_back(Variable{declaration.getNameAsString()});
   variable.type = typeFrom(ast, type);
   variable.space = spaceOf(type);
+  variable.isAddressTaken = frame->index.usageOf(&declaration).isAddressTaken;
   frame->bindings[&declaration] = &variable;
   if (isLocal)
     sharedNames[&declaration] = &variable;
@@ -239,6 +240,7 @@ void Lifter::liftVariable(const clang::VarDecl &declaration, const Fragment &spe
 
   const clang::Expr *initialiser = declaration.getInit();
   Expr value;
+  size_t start = out.size();
   if (initialiser) {
     hoist(*initialiser, out);
     value = code({equals + 1, range.end}, initialiser);
@@ -258,7 +260,6 @@ void Lifter::liftVariable(const clang::VarDecl &declaration, const Fragment &spe
 
   variable.written = {specifiers, tokensIn({range.begin, name}), tokensIn({name + 1, equals})};
   variable.typeTokens = {first, type->getContainedDeducedType() ? range.end : equals};
-  variable.isAddressTaken = frame->index.usageOf(&declaration).isAddressTaken;
   variable.isOverAligned = declaration.hasAttr<clang::AlignedAttr>();
   describe(variable, type, declaration.getLocation());
   Fragment &suffix = variable.assignable.suffix;
@@ -273,7 +274,15 @@ void Lifter::liftVariable(const clang::VarDecl &declaration, const Fragment &spe
   }
   if (type->getContainedDeducedType())
     program.assumptions.typed.push_back(range);
-  out.push_back(makeDeclare(&variable, value));
+  // What left the initialiser may name the variable, as in `int x = wait(&x)`.
+  bool isNamedEarly = false;
+  for (const Stmt &hoisted : llvm::drop_begin(out, start))
+    forEachStmt(hoisted, [&](const Stmt &part) {
+      forEachUse(part, [&](const Variable &used, Access) { isNamedEarly |= &used == &variable; });
+    });
+  if (isNamedEarly)
+    out.insert(out.begin() + static_cast<ptrdiff_t>(start), makeDeclare(&variable));
+  out.push_back(isNamedEarly ? makeInitialise(&variable, value) : makeDeclare(&variable, value));
   out.back().isList = initialiser && tokens[equals + 1].text == "{";
 }
 

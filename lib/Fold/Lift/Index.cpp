@@ -57,6 +57,27 @@ FunctionIndex::FunctionIndex(Program &program, const clang::FunctionDecl &functi
     total.isAddressTaken |= takesAddress(note.access);
     total.isMentioned |= note.access == Access::Mention;
   }
+  widenAddresses(program);
+}
+
+/// A branch that was not taken may take a variable's address, or that of an array inside it.
+void FunctionIndex::widenAddresses(Program &program) {
+  Words named;
+  Words addressed;
+  for (const Directive &line : program.tokens.source.directivesInside(range)) {
+    if (line.kind != Directive::Kind::Endif || program.variants.isConstant(line.subject))
+      continue;
+    bool followsAmpersand = false;
+    program.variants.anyInactive(line.subject, [&](const RawToken &token) {
+      (followsAmpersand ? addressed : named).insert(token.text);
+      followsAmpersand = token.text == "&" || (followsAmpersand && token.text == "(");
+      return false;
+    });
+  }
+  for (auto &[variable, total] : usage)
+    if (std::string_view name = variable->getName(); isPrivate(*variable))
+      total.isAddressTaken |=
+          addressed.contains(name) || (named.contains(name) && variable->getType()->isRecordType());
 }
 
 /// Another definition of a macro may load, divide, or leave a variable as it was.

@@ -219,6 +219,10 @@ Variable *Lifter::aliasFor(const ParmVarDecl &parameter, const clang::Expr &argu
   };
   if (!named || !variable || usage.isWritten || llvm::any_of(callee.function.decls(), hidesIt))
     return nullptr;
+  // A branch that was not taken may declare the name too.
+  if (program.variants.isWordElsewhere(variable->name) &&
+      program.variants.holdsConditional(callee.index.range))
+    return nullptr;
   QualType type = named->getType();
   // A product with a constant may be rounded where one with a parameter is fused.
   bool becomesConstant = variable->storage == Storage::Shared && !variable->isParameter &&

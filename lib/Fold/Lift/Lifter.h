@@ -47,6 +47,7 @@ public:
 private:
   void widenMacros(Program &program);
   void widenCalls(Program &program);
+  void widenAddresses(Program &program);
   void findDroppedNames(TokenStream &tokens, const clang::FunctionDecl &function);
 
   bool countIn(const std::vector<uint32_t> &before, TokenRange part) const {

@@ -87,6 +87,17 @@ Width widthOfType(const clang::ASTContext &ast, QualType type) {
   return type->isIntegerType() && ast.getIntWidth(type) > 32 ? Width::Long : Width::Narrow;
 }
 
+/// What such a type stands for cannot be found, or pinned, by the names at file scope.
+bool restsOnLocalNames(const clang::ASTContext &ast, QualType type) {
+  for (QualType outer; type != outer; type = (outer = type).getSingleStepDesugaredType(ast)) {
+    const auto *alias = dyn_cast<clang::TypedefType>(type);
+    if (llvm::isa<clang::AutoType, clang::TypeOfExprType>(type) ||
+        (alias && !alias->getDecl()->isDefinedOutsideFunctionOrMethod()))
+      return true;
+  }
+  return false;
+}
+
 Width widthOf(const clang::ASTContext &ast, const clang::Expr &expression) {
   const clang::Expr *inner = expression.IgnoreParenImpCasts();
   QualType type = inner->getType();
@@ -146,6 +157,8 @@ Space spaceOf(QualType type) {
 }
 
 Type typeFrom(const clang::ASTContext &ast, QualType type) {
+  if (restsOnLocalNames(ast, type))
+    return {};
   if (const clang::ArrayType *array = ast.getAsArrayType(type); array || type->isPointerType()) {
     QualType inner = array ? array->getElementType() : type->getPointeeType();
     Type result = typeFrom(ast, inner).pointerInto(spaceOf(inner));
@@ -160,11 +173,6 @@ Type typeFrom(const clang::ASTContext &ast, QualType type) {
   }
   if (type->isVoidType() || type->isBooleanType())
     return type->isVoidType() ? voidType : boolType;
-  // What a typedef inside a function stands for cannot be pinned by its name.
-  for (QualType named = type; const auto *alias = named->getAs<clang::TypedefType>();
-       named = alias->desugar())
-    if (!alias->getDecl()->isDefinedOutsideFunctionOrMethod())
-      return {};
   if (!type->isBuiltinType() || !type->isRealType() || ast.getTypeSize(type) > 64)
     return {};
   return {type->isFloatingType()        ? Type::Kind::Float

@@ -113,10 +113,11 @@ private:
       if (end == list.size() || end - first > maxStatementsAhead)
         return false;
       forEachStmt(list[end], [&](const Stmt &statement) {
-        // A leaf may declare the same name for itself.
-        isSafe &=
-            statement.kind != Kind::Label && statement.kind != Kind::Case &&
-            !anyLeaf(statement.code, [&](const Node &leaf) { return leaf.text == original->name; });
+        // A leaf, or another branch in it, may declare the same name for itself.
+        isSafe &= statement.kind != Kind::Label && statement.kind != Kind::Case &&
+                  !anyLeaf(statement.code, [&](const Node &leaf) {
+                    return leaf.text == original->name || leaf.op == Op::Inactive;
+                  });
         forEachUse(statement, [&](const Variable &variable, Access access) {
           left -= &variable == temporary;
           isSafe &= &variable != original || !mayWrite(access);

@@ -89,8 +89,8 @@ private:
     forEachNode(operand, [&](const Expr &node) {
       isSure = isSure && !node->callee &&
                (!node->variable || values.canRelyOn(node->variable->typeTokens));
-      // The declaration of a name inside a leaf is not at hand.
-      isSure &= !node.is(Op::Name);
+      // The declarations of a struct's members, and of names inside a leaf, are not at hand.
+      isSure &= !node.is(Op::Name) && (isText(node->op) || node->type.kind != Type::Kind::Other);
     });
     return isSure ? unconverted(operand)->type : Type();
   }
@@ -141,10 +141,7 @@ void dropSizeCasts(Program &program, Function &function) {
     if (statement.code.empty() ||
         anyLeaf(statement.code, [](const Node &leaf) { return leaf.op == Op::Inactive; }))
       return;
-    const Variable *goal = statement.variable;
-    bool isConverted = goal && isNumber(goal->type) &&
-                       llvm::none_of(goal->written.specifiers,
-                                     [](const Expr &part) { return part->text == "__auto_type"; });
+    bool isConverted = statement.variable && isNumber(statement.variable->type);
     statement.code = CastDropper(values).visit(statement.code, !isConverted);
     statement.code = standingAlone(rewritten(statement.code, withoutOwnBrackets));
   });
