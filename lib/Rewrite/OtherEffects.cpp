@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace clfold {
 namespace {
 
@@ -38,6 +40,7 @@ Effects OtherEffects::ofWord(std::string_view word) {
   if (auto known = words.find(word); known != words.end())
     return known->second;
   Effects &answer = words[std::string(word)]; // None meanwhile, which ends cycles.
+  llvm::SaveAndRestore open(openWords, openWords + 1);
   Effects effects = effectsOfBuiltin(word).value_or(Effects());
   if (word.find("volatile") != std::string_view::npos || word == "asm" || word.starts_with("__asm"))
     effects |= changesMemory | Effect::Ordered;
@@ -57,6 +60,8 @@ Effects OtherEffects::ofAlternatives(std::string_view name) {
   // Every version of our own bit counts is pure, the one in assembly too.
   if (name.starts_with(helperPrefix))
     return {};
+  if (auto known = alternatives.find(name); known != alternatives.end())
+    return known->second;
   Effects effects;
   for (const RawDefinition &other : variants.alternativesOf(name)) {
     effects |= ofTokens(other.body);
@@ -66,7 +71,10 @@ Effects OtherEffects::ofAlternatives(std::string_view name) {
   // Where the program leaves its own version out, the name is the built-in's.
   if (variants.isDefinedConditionally(name))
     effects |= effectsOfBuiltin(name).value_or(Effects());
-  return effects.without(pinned);
+  effects = effects.without(pinned);
+  if (!openWords)
+    alternatives.emplace(name, effects);
+  return effects;
 }
 
 Effects OtherEffects::ofCalling(const clang::FunctionDecl &definition) {

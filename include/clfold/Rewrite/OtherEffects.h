@@ -29,6 +29,8 @@ private:
   ProgramFacts &facts;
   Variants &variants;
   std::map<std::string, Effects, std::less<>> words;
+  std::map<std::string, Effects, std::less<>> alternatives;
+  unsigned openWords = 0; ///< Answers that rest on one of these may still lack effects.
   std::map<const clang::FunctionDecl *, Effects> functions;
 };
 
