@@ -331,6 +331,8 @@ std::vector<std::string> Dialect::arguments(const BuildOptions &options) const {
   // To find the warnings that a rewrite adds. The search for uninitialised variables is slow in
   // large functions, so only the user's own flags start it.
   arguments.insert(arguments.end(), {"-Wall", "-Wextra", "-Wno-uninitialized"});
+  // A rewrite adds no recursion, and looking for it builds a graph of every function.
+  arguments.emplace_back("-Wno-infinite-recursion");
   if (!fullHeader)
     arguments.emplace_back("-fdeclare-opencl-builtins");
   if (gnuKeywords)

@@ -122,9 +122,20 @@ private:
 };
 
 /// Undoes `#pragma clang diagnostic error`: whether a warning stops the build is for the driver.
+/// Large headers are not searched for warnings, which would take a tenth of the whole run. At worst
+/// the output then turns off a kind that the original raises too.
 class WarningKeeper : public clang::PPCallbacks {
 public:
   explicit WarningKeeper(clang::DiagnosticsEngine &engine) : engine(engine) {}
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason,
+                        clang::SrcMgr::CharacteristicKind, clang::FileID,
+                        clang::SourceLocation) override {
+    constexpr size_t largeHeaderBytes = 32'768;
+    const clang::SourceManager &sources = engine.getSourceManager();
+    engine.setIgnoreAllWarnings(file.isValid() && file != sources.getMainFileID() &&
+                                sources.getBufferData(file).size() > largeHeaderBytes);
+  }
 
   void PragmaDiagnostic(clang::SourceLocation, llvm::StringRef, clang::diag::Severity severity,
                         llvm::StringRef flag) override {

@@ -144,7 +144,17 @@ std::vector<const clang::FunctionDecl *> Variants::functionsNamed(std::string_vi
 void Variants::readInactiveBranch(uint32_t conditional, uint32_t branch) {
   const std::vector<RawToken> &tokens = tokensOf(conditional, branch);
   std::string_view name;
-  RawDefinition *function = nullptr;
+  bool inFunction = false;
+  std::vector<const RawToken *> body;
+  auto endFunction = [&] {
+    if (!std::exchange(inFunction, false))
+      return;
+    RawDefinition &function = alternatives[std::string(name)].emplace_back(
+        RawDefinition{.conditional = conditional, .isMacro = false});
+    function.body.reserve(body.size());
+    for (const RawToken *token : std::exchange(body, {}))
+      function.body.push_back(*token);
+  };
   int brackets = 0;
   int braces = 0;
   bool inTypedef = false;
@@ -157,8 +167,6 @@ void Variants::readInactiveBranch(uint32_t conditional, uint32_t branch) {
       if (end - at > 2 && (at[1].text == "define" || at[1].text == "undef")) {
         alternatives[at[2].text].push_back(readMacro({at + 2, end}));
         alternatives[at[2].text].back().conditional = conditional;
-        // The push may have moved the function that is being read, if it has the same name.
-        function = braces && function ? &alternatives[std::string(name)].back() : nullptr;
       }
       at = end - 1;
       continue;
@@ -172,15 +180,15 @@ void Variants::readInactiveBranch(uint32_t conditional, uint32_t branch) {
       name = at[-1].text;
     if (!braces && at->text == "{" && at != tokens.begin() && at[-1].text == ")" && name != "if" &&
         name != "for" && name != "while" && name != "switch")
-      function = &alternatives[std::string(name)].emplace_back(
-          RawDefinition{.conditional = conditional, .isMacro = false});
+      inFunction = true;
     brackets += (at->text == "(") - (at->text == ")");
     braces = std::max(0, braces + (at->text == "{") - (at->text == "}"));
     if (!braces)
-      function = nullptr;
-    if (function)
-      function->body.push_back(*at);
+      endFunction();
+    if (inFunction)
+      body.push_back(&*at);
   }
+  endFunction();
 }
 
 const std::vector<RawToken> &Variants::tokensOf(uint32_t conditional, uint32_t branch) {
