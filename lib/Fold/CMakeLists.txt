@@ -11,6 +11,7 @@ set(readersOfClang
   Lift/Statics.cpp
   Lift/Tokens.cpp
   Lift/Types.cpp)
+file(GLOB optimisations CONFIGURE_DEPENDS Optimise/*.cpp)
 clfold_library(Fold
   ${readersOfClang}
   IR/Barriers.cpp
@@ -38,11 +39,7 @@ clfold_library(Fold
   Lower/Seams.cpp
   Lower/Shape.cpp
   Lower/Split.cpp
-  Optimise/Copies.cpp
-  Optimise/GuardBounds.cpp
-  Optimise/Ids.cpp
-  Optimise/SizeCasts.cpp
-  Optimise/UnreadVariables.cpp
+  ${optimisations}
   EarlyReturns.cpp
   Fold.cpp
   FoldKernel.cpp

@@ -61,7 +61,7 @@ TEST(Fold, TracesWithoutChangingTheOutput) {
   FoldOptions options = within(100);
   options.tracesPasses = true;
   FoldResult result = fold({"a.cl", reverse}, options);
-  EXPECT_NE(result.trace.find("// reverse after splitting"), std::string::npos);
+  EXPECT_NE(result.trace.find("// reverse after split\n"), std::string::npos);
   EXPECT_EQ(result.output, fold({"a.cl", reverse}, within(100)).output);
 }
 

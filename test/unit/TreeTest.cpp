@@ -33,7 +33,7 @@ protected:
   Target *end = function.makeTarget("done", "");
   Variable *i = function.makeVariable("i", intType);
   Variable *f = function.makeVariable("f", floatType);
-  Variable *p = function.makeVariable("p", uintType.pointerInto(Space::Local));
+  Variable *p = function.makeVariable("p", uintType.pointerInto(AddressSpace::Local));
 };
 
 TEST_F(Tree, BuildersAddOnlyTheBracketsThatAreNeeded) {

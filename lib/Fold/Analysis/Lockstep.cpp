@@ -55,8 +55,8 @@ private:
     if (!access || access->writes != isStored)
       return std::nullopt;
     const Expr &place = access->place;
-    bool mayBeLocal =
-        place->space == Space::Local || (place->isVolatile && place->space == Space::Generic);
+    bool mayBeLocal = place->space == AddressSpace::Local ||
+                      (place->isVolatile && place->space == AddressSpace::Generic);
     if (!mayBeLocal || !(place.is(Op::Element) || place.is(Op::Dereference)))
       return std::nullopt;
     return Element{namedBy(rootOf(place)), place.operands().back(), place->isVolatile};

@@ -54,7 +54,7 @@ std::optional<MemoryAccess> accessOf(const Expr &node) {
   if (!node.is(Op::Load) && !node.is(Op::Assign) && !node.is(Op::Update))
     return std::nullopt;
   Expr place = node.operand(0).bare();
-  if (!isPartOfPlace(place) || (place->space == Space::Private && !isInMemory(place)))
+  if (!isPartOfPlace(place) || (place->space == AddressSpace::Private && !isInMemory(place)))
     return std::nullopt;
   return MemoryAccess{place, !node.is(Op::Assign), !node.is(Op::Load)};
 }

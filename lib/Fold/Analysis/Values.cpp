@@ -91,8 +91,9 @@ Value Values::lookUp(const Variable &variable) {
   if (variable.storage == Storage::LocalId)
     return symbolValue({&variable},
                        Range{0, static_cast<int64_t>(mapping.logical[variable.dimension]) - 1});
-  if (!variable.type.isInteger() || variable.isVolatile || variable.space != Space::Private ||
-      variable.isAddressTaken || !canRelyOn(variable.typeTokens))
+  if (!variable.type.isInteger() || variable.isVolatile ||
+      variable.space != AddressSpace::Private || variable.isAddressTaken ||
+      !canRelyOn(variable.typeTokens))
     return {};
   Value value = fitted({}, variable.type);
   if (std::optional<Course> course = courseOf(variable); course && course->range)

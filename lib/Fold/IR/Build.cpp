@@ -27,9 +27,9 @@ bool isPlace(const Expr &expression) {
 Effects effectsOn(const Expr &place, bool reads, bool writes) {
   checkInvariant(isPlace(place), "a load or a store has no place");
   Effects effects;
-  if (place->space == Space::Private)
+  if (place->space == AddressSpace::Private)
     return effects;
-  bool isLocal = place->space == Space::Local;
+  bool isLocal = place->space == AddressSpace::Local;
   if (reads)
     effects |= isLocal ? Effect::ReadsMemory | Effect::ReadsLocal : Effect::ReadsMemory;
   if (writes)
@@ -43,7 +43,7 @@ Expr placeBehind(Op op, const Expr &pointer, Fragment parts) {
   return Expr(Node{.op = op,
                    .type = type.pointee(),
                    .parts = std::move(parts),
-                   .space = type.levels ? type.space : Space::Generic,
+                   .space = type.levels ? type.space : AddressSpace::Generic,
                    .isVolatile = type.leadsToVolatile});
 }
 

@@ -105,8 +105,8 @@ struct Node {
   Number number;
   Query query = Query::LocalId;
   Op combination = Op::Add;
-  Space space = Space::Private; ///< Where a place lies.
-  bool isVolatile = false;      ///< Of a place.
+  AddressSpace space = AddressSpace::Private; ///< Where a place lies.
+  bool isVolatile = false;                    ///< Of a place.
   uint32_t directive = noIndex;
   Place written; ///< Of the text of an inactive branch.
 

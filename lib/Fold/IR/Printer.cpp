@@ -51,9 +51,9 @@ bool isExpression(const Stmt &statement) {
          statement.leading.empty();
 }
 
-Setting braced(Setting setting) {
-  setting.isBraced = true;
-  return setting;
+BodyStyle braced(BodyStyle style) {
+  style.isBraced = true;
+  return style;
 }
 
 bool fitsHeader(const Stmts &list) {
@@ -269,7 +269,7 @@ private:
   }
 
   /// Returns whether it printed braces.
-  bool branch(llvm::ArrayRef<Stmt> list, Setting setting, const Target *end = nullptr) {
+  bool branch(llvm::ArrayRef<Stmt> list, BodyStyle style, const Target *end = nullptr) {
     llvm::ArrayRef<Stmt> rest = list;
     bool hasComment = !list.empty() && list[0].isCommentOnly() && list[0].leading.size() == 1 &&
                       list[0].leading[0].position == Trivia::Position::AfterHeader;
@@ -277,13 +277,13 @@ private:
       rest = list.drop_front();
     // A jump to `end` needs a label. An inner `if` could capture an `else`.
     bool isPlain = rest.size() == 1 && !options.notes &&
-                   (isShort(rest[0]) || (setting.isBare && isSafeWithoutBraces(rest[0], end)));
-    bool isBraced = setting.isBraced || !isPlain;
-    bool startsLine = setting.braceStartsLine.value_or(function.braceHabit > 0);
+                   (isShort(rest[0]) || (style.isBare && isSafeWithoutBraces(rest[0], end)));
+    bool isBraced = style.isBraced || !isPlain;
+    bool startsLine = style.braceStartsLine.value_or(function.braceHabit > 0);
     if (!isBraced || startsLine)
       commentsOnLine(list, Trivia::Position::AfterHeader);
 
-    if (setting.sharesLine && !hasComment && !options.notes && isBraced == setting.isBraced &&
+    if (style.sharesLine && !hasComment && !options.notes && isBraced == style.isBraced &&
         llvm::all_of(
             list, [&](const Stmt &s) { return isShort(s) && (s.trailing.empty() || !isBraced); })) {
       llvm::SaveAndRestore oneLine(staysOnLine, true);
@@ -325,13 +325,13 @@ private:
     bool closed = false;
     {
       llvm::SaveAndRestore pending(awaitsElse, awaitsElse || !statement.otherwise.empty());
-      closed = branch(statement.body, statement.setting);
+      closed = branch(statement.body, statement.style);
     }
     if (statement.otherwise.empty())
       return;
     const Stmt &last = statement.otherwise.back();
     bool isChained = last.kind == Kind::If && last.trailing.empty() &&
-                     !statement.elseSetting.isBraced &&
+                     !statement.elseStyle.isBraced &&
                      llvm::all_of(llvm::drop_end(statement.otherwise),
                                   [](const Stmt &s) { return s.isCommentOnly(); });
     // Comments go above the `else`, or each one would nest the rest of the chain.
@@ -348,10 +348,10 @@ private:
       text(" ");
       choice(last);
     } else {
-      Setting setting = statement.elseSetting;
+      BodyStyle style = statement.elseStyle;
       // Braces that the fold adds to one branch go round the other too.
-      setting.isBraced |= closed && !(statement.setting.isBraced && setting.isBare);
-      branch(statement.otherwise, setting);
+      style.isBraced |= closed && !(statement.style.isBraced && style.isBare);
+      branch(statement.otherwise, style);
     }
   }
 
@@ -387,7 +387,7 @@ private:
   void loopProper(const Stmt &statement, bool withInit) {
     if (statement.form == Stmt::LoopForm::DoWhile) {
       text("do", statement.first);
-      branch(statement.body, braced(statement.setting), statement.next);
+      branch(statement.body, braced(statement.style), statement.next);
       header(" while", statement, noIndex);
       return text(";");
     }
@@ -404,7 +404,7 @@ private:
       clauses(statement.step);
       text(")");
     }
-    branch(statement.body, statement.setting, statement.next);
+    branch(statement.body, statement.style, statement.next);
   }
 
   void jump(const Stmt &statement) {
@@ -451,7 +451,7 @@ private:
       llvm::SaveAndRestore breaks(breakTarget, current.target);
       line();
       header("switch", current, current.first);
-      branch(current.body, braced(current.setting));
+      branch(current.body, braced(current.style));
       labelIfUsed(current.target);
       break;
     }

@@ -20,7 +20,7 @@ Variable *Function::makeVariable(std::string name, Type type, Qualifier qualifie
   variable.bytes = type.bytes();
   variable.isVolatile = qualifier == Qualifier::Volatile;
   if (qualifier == Qualifier::Local) {
-    variable.space = Space::Local;
+    variable.space = AddressSpace::Local;
     variable.storage = Storage::Shared;
   }
   if (type.isUnknown())

@@ -17,7 +17,7 @@ struct Target {
 };
 
 /// How the source set out a body or a branch.
-struct Setting {
+struct BodyStyle {
   bool isBraced = false;
   bool isBare = false;     ///< The source had it without braces.
   bool sharesLine = false; ///< All of it stands on the line of its header.
@@ -69,8 +69,8 @@ struct Stmt {
   bool isWorkaround = false; ///< Only a driver's fault needs it.
   bool isInactive = false;   ///< A declaration in a branch that this parse does not take.
 
-  Setting setting;
-  Setting elseSetting;
+  BodyStyle style;
+  BodyStyle elseStyle;
   std::optional<bool> elseStartsLine;
   std::vector<Trivia> leading;
   std::string trailing;

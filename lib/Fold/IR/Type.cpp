@@ -4,7 +4,7 @@
 
 namespace clfold {
 
-Type Type::pointerInto(Space target) const {
+Type Type::pointerInto(AddressSpace target) const {
   return {kind, bits, components, isPointerSized, static_cast<uint8_t>(levels + 1), target};
 }
 
@@ -44,13 +44,13 @@ Type commonType(Type left, Type right) {
   return rank(wider) < rank(intType) ? intType : wider;
 }
 
-const char *keywordOf(Space space) {
+const char *keywordOf(AddressSpace space) {
   switch (space) {
-  case Space::Global: return "__global";
-  case Space::Local: return "__local";
-  case Space::Constant: return "__constant";
-  case Space::Generic: return "__generic";
-  case Space::Private: break;
+  case AddressSpace::Global: return "__global";
+  case AddressSpace::Local: return "__local";
+  case AddressSpace::Constant: return "__constant";
+  case AddressSpace::Generic: return "__generic";
+  case AddressSpace::Private: break;
   }
   return "__private";
 }

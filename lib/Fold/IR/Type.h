@@ -6,7 +6,7 @@
 
 namespace clfold {
 
-enum class Space : uint8_t { Private, Global, Local, Constant, Generic };
+enum class AddressSpace : uint8_t { Private, Global, Local, Constant, Generic };
 
 /// As this parse sees it. A macro or a typedef may make it another type on another device, so a
 /// rewrite asks `Values` before it rests on one.
@@ -16,9 +16,9 @@ struct Type {
   Kind kind = Kind::Other;
   uint8_t bits = 0; ///< Of one component.
   uint8_t components = 1;
-  bool isPointerSized = false;  ///< size_t or ptrdiff_t, which have 32 bits on some devices.
-  uint8_t levels = 0;           ///< How many pointers and arrays lead to a value of the above.
-  Space space = Space::Private; ///< What the outermost of those leads into.
+  bool isPointerSized = false; ///< size_t or ptrdiff_t, which have 32 bits on some devices.
+  uint8_t levels = 0;          ///< How many pointers and arrays lead to a value of the above.
+  AddressSpace space = AddressSpace::Private; ///< What the outermost of those leads into.
   bool leadsToConst = false;
   bool leadsToVolatile = false;
 
@@ -29,7 +29,7 @@ struct Type {
   bool isUnknown() const { return is(Kind::Other); }
   uint64_t bytes() const { return uint64_t{bits} / 8 * components; }
 
-  Type pointerInto(Space target) const;
+  Type pointerInto(AddressSpace target) const;
   /// What a pointer or an array leads to.
   Type pointee() const;
   /// As OpenCL C spells it, such as uint4 or `__local float *`.
@@ -49,6 +49,6 @@ inline constexpr Type differenceType{Type::Kind::Signed, 64, 1, true};
 Type commonType(Type left, Type right);
 
 /// Such as __global.
-const char *keywordOf(Space space);
+const char *keywordOf(AddressSpace space);
 
 } // namespace clfold

@@ -36,7 +36,7 @@ struct Variable {
 
   Type type;
   TokenRange typeTokens; ///< Those that decide its type, if the source does.
-  Space space = Space::Private;
+  AddressSpace space = AddressSpace::Private;
   Declarator written;
   Declarator assignable; ///< The same type without const, and with every array size given.
   uint64_t bytes = 0;

@@ -53,7 +53,7 @@ std::optional<unsigned> operandsOfAtomic(std::string_view operation) {
 }
 
 void defineLoneAtomic(Function &function, std::string_view operation, Type type) {
-  Type pointer = type.pointerInto(Space::Local);
+  Type pointer = type.pointerInto(AddressSpace::Local);
   pointer.leadsToVolatile = true;
   Expr place = dereference(addParameter(function, "place", pointer));
   Expr operand =

@@ -410,9 +410,9 @@ Expr Lifter::lowerCopy(const CallExpr &call, Stmts &out) {
     wide.components = 4;
     program.assumptions.spellsTypes = true;
     program.assumptions.typed.push_back(rangeOf(call));
-    Type source = wide.pointerInto(toLocal ? Space::Global : Space::Local);
+    Type source = wide.pointerInto(toLocal ? AddressSpace::Global : AddressSpace::Local);
     source.leadsToConst = true;
-    to = cast(wide.pointerInto(toLocal ? Space::Local : Space::Global), to);
+    to = cast(wide.pointerInto(toLocal ? AddressSpace::Local : AddressSpace::Global), to);
     from = cast(source, from);
   }
   groupOperations.copy(to, toLocal ? Expr() : stride, from, toLocal ? stride : Expr(), count, out);

@@ -59,7 +59,7 @@ Expr GroupOperations::scratchAt(Type type, uint64_t count, const Expr &index) {
   Scratch &array = scratch[type.name()];
   if (!array.variable) {
     array.variable = function.makeVariable("group_" + type.name() + "s", type, Qualifier::Local);
-    array.variable->type = type.pointerInto(Space::Local);
+    array.variable->type = type.pointerInto(AddressSpace::Local);
   }
   array.count = std::max(array.count, count);
   return element({array.variable, Access::Mention}, index);

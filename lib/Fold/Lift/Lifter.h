@@ -67,7 +67,7 @@ inline bool isConstantSampler(const clang::Expr &argument) {
 }
 
 Type typeFrom(const clang::ASTContext &ast, clang::QualType type);
-Space spaceOf(clang::QualType type);
+AddressSpace spaceOf(clang::QualType type);
 
 /// The pragmas of one kind in front of `token`.
 Fragment liftPragmas(const TokenStream &tokens, TokenIndex token, PragmaKind kind);
@@ -212,8 +212,8 @@ private:
   void liftStatement(const clang::Stmt &statement, Stmts &out);
   void liftWithComments(const clang::Stmt &statement, Stmts &out);
   Stmt liftCompound(const clang::CompoundStmt &compound, Variable *result = nullptr);
-  Stmts liftBranch(const clang::Stmt &branch, Setting &setting);
-  Setting settingOf(const clang::Stmt &branch);
+  Stmts liftBranch(const clang::Stmt &branch, BodyStyle &style);
+  BodyStyle styleOf(const clang::Stmt &branch);
   void liftIf(const clang::IfStmt &statement, Stmts &out);
   void liftLoop(const clang::Stmt &statement, Stmts &out);
   void liftSwitch(const clang::SwitchStmt &statement, Stmts &out);

@@ -114,7 +114,8 @@ std::optional<int64_t> constantNamedBy(const clang::ValueDecl &declaration) {
                ? enumerator->getInitVal().tryExtValue()
                : std::nullopt;
   if (!variable || !variable->isFileVarDecl() || !variable->hasInit() ||
-      spaceOf(variable->getType()) != Space::Constant || !variable->getType()->isIntegerType())
+      spaceOf(variable->getType()) != AddressSpace::Constant ||
+      !variable->getType()->isIntegerType())
     return std::nullopt;
   const clang::APValue *value = variable->evaluateValue();
   return value && value->isInt() ? value->getInt().tryExtValue() : std::nullopt;
@@ -189,7 +190,7 @@ Expr Lifter::LeafReader::readUnwritten(const clang::Expr &wrapper, const clang::
   if (conversion->getCastKind() == clang::CK_LValueToRValue) {
     Expr place = operand.bare();
     bool isNamed = place.is(Op::Variable) || place.is(Op::Name);
-    if (place.is(Op::Integer) || (isNamed && place->space == Space::Private))
+    if (place.is(Op::Integer) || (isNamed && place->space == AddressSpace::Private))
       return operand;
     node.op = Op::Load;
   }

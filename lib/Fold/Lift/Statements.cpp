@@ -115,29 +115,28 @@ Stmt Lifter::liftCompound(const clang::CompoundStmt &compound, Variable *result)
   return block;
 }
 
-Setting Lifter::settingOf(const clang::Stmt &branch) {
-  Setting setting{isa<clang::CompoundStmt>(branch)};
+BodyStyle Lifter::styleOf(const clang::Stmt &branch) {
+  BodyStyle style{isa<clang::CompoundStmt>(branch)};
   TokenRange range = program.unit.tokensOfStatement(branch);
   std::optional<Place> gap = tokens.gapBefore(range.begin);
-  if (!gap || (setting.isBraced && tokens.isFromMacro(range.begin)))
-    return setting;
+  if (!gap || (style.isBraced && tokens.isFromMacro(range.begin)))
+    return style;
   bool startsLine = tokens.source.textAt(*gap).find('\n') != std::string_view::npos;
-  setting.isBare = !setting.isBraced;
-  if (setting.isBraced) {
-    setting.braceStartsLine = startsLine;
+  style.isBare = !style.isBraced;
+  if (style.isBraced) {
+    style.braceStartsLine = startsLine;
     function.braceHabit += startsLine ? 1 : -1;
   }
   Place last = tokens.placeOf(range.end - 1);
-  setting.sharesLine =
-      !startsLine && last.file == gap->file && gap->span.end <= last.span.end &&
-      tokens.source.textAt({last.file, {gap->span.end, last.span.end}}).find('\n') ==
-          std::string_view::npos;
-  return setting;
+  style.sharesLine = !startsLine && last.file == gap->file && gap->span.end <= last.span.end &&
+                     tokens.source.textAt({last.file, {gap->span.end, last.span.end}}).find('\n') ==
+                         std::string_view::npos;
+  return style;
 }
 
-Stmts Lifter::liftBranch(const clang::Stmt &branch, Setting &setting) {
+Stmts Lifter::liftBranch(const clang::Stmt &branch, BodyStyle &style) {
   Stmts body;
-  setting = settingOf(branch);
+  style = styleOf(branch);
   if (const auto *compound = dyn_cast<clang::CompoundStmt>(&branch)) {
     std::vector<Trivia> comments = triviaBefore(tokens, rangeOf(branch).begin);
     if (!comments.empty())
@@ -242,16 +241,16 @@ void Lifter::liftIf(const clang::IfStmt &statement, Stmts &out) {
   Stmt choice{.kind = Kind::If, .first = tokens.indexOf(statement.getIfLoc())};
   choice.code = frame->index.holdsBarrier(rangeOf(statement)) ? lastValue(*statement.getCond(), out)
                                                               : value(*statement.getCond(), out);
-  choice.body = liftBranch(*statement.getThen(), choice.setting);
+  choice.body = liftBranch(*statement.getThen(), choice.style);
   if (const clang::Stmt *otherwise = statement.getElse()) {
     std::vector<Trivia> comments = triviaBefore(tokens, tokens.indexOf(statement.getElseLoc()));
     if (std::string comment = trailingCommentBefore(tokens, tokens.indexOf(statement.getElseLoc()));
-        choice.setting.isBraced && !comment.empty())
+        choice.style.isBraced && !comment.empty())
       comments.insert(comments.begin(), {comment});
     std::erase_if(comments, [](const Trivia &trivia) { return trivia.text.empty(); });
-    choice.otherwise = liftBranch(*otherwise, choice.elseSetting);
+    choice.otherwise = liftBranch(*otherwise, choice.elseStyle);
     if (std::optional<Place> gap = tokens.gapBefore(tokens.indexOf(statement.getElseLoc()));
-        gap && choice.setting.isBraced)
+        gap && choice.style.isBraced)
       choice.elseStartsLine = tokens.source.textAt(*gap).find('\n') != std::string_view::npos;
     if (!comments.empty())
       choice.otherwise.insert(choice.otherwise.begin(), commentsAlone(std::move(comments)));
@@ -301,7 +300,7 @@ void Lifter::liftLoop(const clang::Stmt &attributed, Stmts &out) {
   {
     llvm::SaveAndRestore breaks(frame->breakTarget, loop.target);
     llvm::SaveAndRestore continues(frame->continueTarget, runsOnce ? loop.target : loop.next);
-    loop.body = liftBranch(*body, loop.setting);
+    loop.body = liftBranch(*body, loop.style);
   }
   if (runsOnce)
     return appendBlock(makeBlock(std::move(loop.body), loop.target), out);
@@ -323,7 +322,7 @@ void Lifter::liftSwitch(const clang::SwitchStmt &statement, Stmts &out) {
   choice.code = lastValue(selector, out);
   llvm::SaveAndRestore breaks(frame->breakTarget, choice.target);
   if (!frame->index.holdsBarrier(rangeOf(*statement.getBody()))) {
-    choice.body = liftBranch(*statement.getBody(), choice.setting);
+    choice.body = liftBranch(*statement.getBody(), choice.style);
     return out.push_back(std::move(choice));
   }
 
@@ -357,7 +356,7 @@ void Lifter::liftSwitch(const clang::SwitchStmt &statement, Stmts &out) {
     body.push_back(makeIf(std::move(test), listOf(makeJump(labelFor(label, "case_" + number)))));
   }
   body.push_back(makeJump(otherwise));
-  append(body, liftBranch(*statement.getBody(), choice.setting));
+  append(body, liftBranch(*statement.getBody(), choice.style));
   appendBlock(makeBlock(std::move(body), choice.target), out);
 }
 

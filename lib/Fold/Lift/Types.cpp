@@ -145,14 +145,14 @@ Width widthOf(const clang::ASTContext &ast, const clang::Expr &expression) {
 
 } // namespace
 
-Space spaceOf(QualType type) {
+AddressSpace spaceOf(QualType type) {
   switch (type.getAddressSpace()) {
-  case clang::LangAS::opencl_global: return Space::Global;
-  case clang::LangAS::opencl_local: return Space::Local;
-  case clang::LangAS::opencl_constant: return Space::Constant;
+  case clang::LangAS::opencl_global: return AddressSpace::Global;
+  case clang::LangAS::opencl_local: return AddressSpace::Local;
+  case clang::LangAS::opencl_constant: return AddressSpace::Constant;
   case clang::LangAS::opencl_private:
-  case clang::LangAS::Default: return Space::Private;
-  default: return Space::Generic;
+  case clang::LangAS::Default: return AddressSpace::Private;
+  default: return AddressSpace::Generic;
   }
 }
 
@@ -287,7 +287,7 @@ Variable *Lifter::makeTemporary(std::string name, QualType type, SourceLocation 
   variable->written = spell(type, true, at);
   describe(*variable, type.getUnqualifiedType(), at);
   variable->isTemporary = true;
-  variable->space = Space::Private;
+  variable->space = AddressSpace::Private;
   return variable;
 }
 

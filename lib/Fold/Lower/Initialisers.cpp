@@ -18,7 +18,7 @@ Stmt copyElements(Function &function, const Expr &to, const Expr &from, unsigned
 Stmt copyBytes(Function &function, const Expr &to, const Expr &from) {
   Variable *index = function.makeVariable("byte", sizeType);
   auto byteOf = [&](const Expr &object, bool isConst) {
-    Type pointer = ucharType.pointerInto(Space::Private);
+    Type pointer = ucharType.pointerInto(AddressSpace::Private);
     pointer.leadsToConst = isConst;
     return element(cast(pointer, addressOf(object)), index);
   };

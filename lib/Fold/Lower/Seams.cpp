@@ -78,9 +78,9 @@ private:
   Stmt ifOnPocl(Stmts body) {
     if (!onPocl)
       onPocl = function.makeVariable("on_pocl", boolType, Qualifier::Const);
-    Setting setting{.isBraced = body.size() > 1, .sharesLine = true};
+    BodyStyle style{.isBraced = body.size() > 1, .sharesLine = true};
     Stmt test = makeIf(onPocl, std::move(body));
-    test.setting = setting;
+    test.style = style;
     test.isWorkaround = true;
     return test;
   }

@@ -173,7 +173,7 @@ private:
                    listOf(makeJump(unrolls(tripsWithin) || !mustLeaveTogether() ? loop.target
                                                                                 : loop.next))));
       append(loop.body, std::move(body));
-      loop.setting.isBraced = true;
+      loop.style.isBraced = true;
       if (unrolls(tripsWithin))
         loop.hints = {pragma("unroll")};
       body = listOf(std::move(loop));

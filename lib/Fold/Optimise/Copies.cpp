@@ -28,7 +28,8 @@ bool isPlain(const Variable &variable) {
     return llvm::any_of(*part, [](const Expr &piece) { return !isText(piece->op); });
   });
   return !namesLocalType && !variable.rank && !variable.isVolatile && !variable.hasConstMember &&
-         !variable.isOverAligned && !variable.isRemovable && variable.space == Space::Private;
+         !variable.isOverAligned && !variable.isRemovable &&
+         variable.space == AddressSpace::Private;
 }
 
 void redirect(Stmt &root, const Variable *old, Variable *now) {

@@ -75,7 +75,7 @@ void boundItemLoops(Program &program, Function &function) {
       return;
     if (std::optional<UpperBound> bound = upperBoundOf(test.code, id, values)) {
       test.otherwise.push_back(makeJump(loop.target));
-      test.elseSetting = test.setting;
+      test.elseStyle = test.style;
       loop.code = isPastLimit(function, id->dimension, *bound);
     }
   });

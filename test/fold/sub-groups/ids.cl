@@ -15,5 +15,5 @@ kernel void k(global const uint *in, global uint *out) {
 }
 
 // CHECK: logical size 96, physical size 8
-// CHECK: out[4 * g] = ((uint)(local_id / 8) * get_num_sub_groups() + get_sub_group_id());
-// CHECK: out[4 * g + 1] = (get_num_sub_groups() * 12);
+// CHECK: out[4 * g] = (uint)(local_id / 8) * get_num_sub_groups() + get_sub_group_id();
+// CHECK: out[4 * g + 1] = get_num_sub_groups() * 12;

@@ -6,4 +6,4 @@
 kernel void k(global uint *out) { out[get_global_id(0)] = get_max_sub_group_size(); }
 
 // CHECK: void k(
-// CHECK: (8u < get_max_sub_group_size() ? 8u : get_max_sub_group_size())
+// CHECK: = 8u < get_max_sub_group_size() ? 8u : get_max_sub_group_size();
