@@ -67,6 +67,7 @@ struct Stmt {
   bool isGuard = false;      ///< An if that skips the items which wait for a later point.
   bool isBounded = false;    ///< A loop that seems to end soon. Ask `endsSoon` to rely on that.
   bool isWorkaround = false; ///< Only a driver's fault needs it.
+  bool staysRolled = false;  ///< An item loop that a driver gets wrong if it is unrolled.
   bool isInactive = false;   ///< A declaration in a branch that this parse does not take.
 
   BodyStyle style;

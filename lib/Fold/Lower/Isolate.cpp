@@ -15,6 +15,7 @@ using Kind = Stmt::Kind;
 void isolate(Stmts &list, bool isNested) {
   Stmts out;
   bool lanesDiffer = false;
+  bool followsBranch = isNested;
   auto rejoin = [&] {
     if (std::exchange(lanesDiffer, false))
       out.emplace_back(makeBarrier()).isWorkaround = true;
@@ -24,7 +25,13 @@ void isolate(Stmts &list, bool isNested) {
       rejoin();
       isolate(statement.body, true);
       isolate(statement.otherwise, true);
+      followsBranch = true;
     } else {
+      // Unrolled, its flags become single values, and PoCL 3.1 may get them wrong in the first
+      // region behind the group's branch.
+      if (statement.kind == Kind::ItemLoop && std::exchange(followsBranch, false))
+        statement.staysRolled =
+            llvm::any_of(statement.body, [](const Stmt &s) { return s.isGuard; });
       lanesDiffer = statement.kind != Kind::Barrier && (lanesDiffer || holdsItemLoop(statement));
     }
     out.push_back(std::move(statement));

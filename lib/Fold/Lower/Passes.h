@@ -30,7 +30,8 @@ void placeVariables(Function &function);
 void lowerInitialisers(Function &function);
 
 /// Expects item loops. Leaves a barrier between each and any branch around barriers that follows
-/// it, for `DriverFault::MergesBranches`.
+/// it, and the first one with a guard behind such a branch rolled, for
+/// `DriverFault::MergesBranches`.
 void isolateGroupBranches(Function &function);
 
 /// Expects those barriers. Leaves them, and the other statements that

@@ -152,7 +152,9 @@ private:
     });
 
     bool isCheap = CostModel(traits).unrolls(mapping, measure(itemLoop));
-    auto unrolls = [&](uint64_t tripsWithin) { return unroll ? tripsWithin <= *unroll : isCheap; };
+    auto unrolls = [&](uint64_t tripsWithin) {
+      return !itemLoop.staysRolled && (unroll ? tripsWithin <= *unroll : isCheap);
+    };
     if (!itemLoop.code.empty() && !unrolls(trips[innermost]) && mustLeaveTogether())
       leaveTogether(itemLoop);
 

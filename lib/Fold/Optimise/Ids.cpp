@@ -98,6 +98,9 @@ private:
 
   /// Our own uses of the id need only its value. The user's rest on its being a size_t too.
   void adoptUsersVariable(Stmts &body) {
+    // Narrowing a sum of size_t any earlier makes a tiled transpose 1.6 times slower on PoCL 3.1.
+    if (body[0].code->type != intType)
+      return;
     Variable *id = body[0].variable;
     std::vector<Stmt *> users = usersOf(id, body);
     auto isOurs = [&](const Stmt *user) {
