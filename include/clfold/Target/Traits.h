@@ -7,7 +7,7 @@
 
 namespace clfold {
 
-/// What a driver gets wrong in valid code. test/faults shows each.
+/// What a driver gets wrong in valid code.
 enum class DriverFault : uint8_t {
   /// PoCL 3.1: a branch of the group's goes wrong if it follows a lane's with no barrier between.
   MergesBranches,
