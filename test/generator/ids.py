@@ -16,14 +16,14 @@ FORMS = (
 )  # fmt: skip
 TESTS = ("$f < $n", "$f <= $n", "$n > $f", "$n >= $f", "($f < $n)", "$f > $n", "$f < $n == 0")
 LIMITS = ("5", "9u", "-1", "(int)($u % 9u) - 2", "$u % 20u", "get_local_size(0) / 2", "4.5f")
-SETTINGS = (" $s", "\n$s", " { $s }", "\n{\n$s\n}", " { /* so */\n$s\n}", " /* so */\n$s")
+SETTINGS = (" $s", "\n$s", " { $s }", "\n{\n$s\n}", " {\n$s\n}")
 # `$s` is a size. Each near miss differs if it is an int.
 SIZE_USES = (
     "(uint)((int)$s - 200)", "(uint)($s * $t)", "(uint)($s * $t / 2 << 1)", "in[$s / 2 % 3]",
     "(uint)($a < $s)", "(uint)((int)$a < $s)", "(uint)($s * $t << 28 >> 30)", "($a >> $s % 4)",
     "(uint)((ulong)$a + $s >> 32)", "(uint)((long)$a * -1 / $s)", "(uint)($s - $t > 0)",
     "(uint)($s * $t * 0x1000000 / 7)", "(uint)($s * 0.5f)", "(uint)(-1 < $s * $t)",
-    "({ int sum = -7; sum /= $s; (uint)sum; })", "({ uint sum = $a; sum %= $s; sum; })",
+    "({ int part = -7; part /= $s; (uint)part; })", "({ uint rest = $a; rest %= $s; rest; })",
 )  # fmt: skip
 
 

@@ -12,7 +12,7 @@ Expr bracketed(const Expr &value) {
   return Expr(Node{Op::Brackets, value->type, {word("("), value, word(")")}});
 }
 
-const Expr &checkedValue(const Expr &value) {
+Expr checkedValue(Expr value) {
   checkInvariant(!value.empty() && !isText(value->op) && !value->type.is(Type::Kind::Void),
                  "an operand has no value");
   return value;

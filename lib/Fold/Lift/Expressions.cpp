@@ -282,7 +282,7 @@ Expr Lifter::stableValue(const clang::Expr &expression, const char *name, Stmts 
        ast.hasSameUnqualifiedType(expression.getType(), expression.IgnoreImpCasts()->getType())))
     return result;
   Variable *saved = makeTemporary(name, expression);
-  out.push_back(makeDeclare(saved, std::move(result)));
+  out.push_back(makeDeclare(saved, result));
   return saved;
 }
 
@@ -293,7 +293,7 @@ Expr Lifter::stableSize(const clang::Expr &expression, const char *name, Stmts &
       (isLiteral(expression) || pointerSizedTypeOf(expression)))
     return result;
   Variable *saved = function.makeVariable(name, sizeType);
-  out.push_back(makeDeclare(saved, std::move(result)));
+  out.push_back(makeDeclare(saved, result));
   return saved;
 }
 
@@ -343,8 +343,8 @@ Expr Lifter::hoistObject(const clang::Expr &unnamed, Stmts &out) {
   Expr initialiser = code(isList ? *literal->getInitializer() : unnamed);
   if (unconditional)
     unconditional->push_back(makeDeclare(object));
-  out.push_back(unconditional ? makeInitialise(object, std::move(initialiser))
-                              : makeDeclare(object, std::move(initialiser)));
+  out.push_back(unconditional ? makeInitialise(object, initialiser)
+                              : makeDeclare(object, initialiser));
   out.back().isList = isList;
   return {object, Access::Escape};
 }

@@ -182,12 +182,16 @@ Expr Lifter::answerQuery(const CallExpr &call) {
   };
   if (call.getNumArgs() == 0)
     return answer(0);
-  if (std::optional<uint64_t> dimension = literalValue(*call.getArg(0)))
+  Expr beyond = query == Builtin::LocalSize || query == Builtin::GlobalSize ? 1 : 0;
+  if (std::optional<uint64_t> dimension = literalValue(*call.getArg(0))) {
+    // Some drivers give a size of 0 there, against the specification.
+    if (*dimension >= dimensionCount && !program.callsThatFeedFloats->contains(&call))
+      return cast(sizeType, beyond);
     return ids.changes(*dimension) ? answer(*dimension) : Expr();
+  }
   std::string chooser = addedFunction(nullptr, "by_dimension", defineDimensionChooser);
-  bool isSize = query == Builtin::LocalSize || query == Builtin::GlobalSize;
   return clfold::call(sizeType, chooser,
-                      {code(*call.getArg(0)), answer(0), answer(1), answer(2), isSize ? 1 : 0});
+                      {code(*call.getArg(0)), answer(0), answer(1), answer(2), beyond});
 }
 
 } // namespace clfold
