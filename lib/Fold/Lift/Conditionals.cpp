@@ -12,11 +12,32 @@ bool isMemberName(const std::vector<RawToken> &branch, size_t at) {
   return at > 0 && (branch[at - 1].text == "." || branch[at - 1].text == "->");
 }
 
+/// Whether the bracket at `close` may end a type, as in `REAL() x` or `typeof(y) *x`.
+bool endsType(const Variants &variants, const std::vector<RawToken> &branch, size_t close,
+              bool starFollows) {
+  size_t open = close;
+  for (int depth = 1; depth > 0 && open > 0;) {
+    --open;
+    depth += (branch[open].text == ")") - (branch[open].text == "(");
+  }
+  if (open == 0 || branch[open - 1].kind != TokenKind::Word)
+    return false;
+  // Elsewhere a star multiplies.
+  if (starFollows && open > 1 && branch[open - 2].kind != TokenKind::Word &&
+      !llvm::is_contained({";", "{", "}"}, branch[open - 2].text))
+    return false;
+  Words behind = variants.wordsBehind(branch[open - 1].text);
+  return llvm::none_of(Words{"if", "else", "for", "while", "do", "switch"},
+                       [&](const std::string &keyword) { return behind.contains(keyword); });
+}
+
 /// Whether the word at `at` is being declared: it follows a type, perhaps behind stars.
-bool isDeclaredName(const std::vector<RawToken> &branch, size_t at) {
+bool isDeclaredName(const Variants &variants, const std::vector<RawToken> &branch, size_t at) {
   size_t type = at;
   while (type > 0 && branch[type - 1].text == "*")
     --type;
+  if (type > 0 && branch[type - 1].text == ")")
+    return endsType(variants, branch, type - 1, type != at);
   if (type == 0 || branch[type - 1].kind != TokenKind::Word)
     return false;
   const std::string &word = branch[type - 1].text;
@@ -123,9 +144,9 @@ bool Lifter::canKeepBranch(uint32_t conditional, uint32_t branchIndex) {
         return false;
     }
     const clang::VarDecl *variable = variableNamed(token.text);
-    if (isDeclaredName(branch, at) && (variable || depth == 0))
+    if (isDeclaredName(variants, branch, at) && (variable || depth == 0))
       return false;
-    if (isDeclaredName(branch, at))
+    if (isDeclaredName(variants, branch, at))
       declared.insert(token.text);
     if (!variable && !declared.contains(token.text) &&
         mayWrite(accessInBranch(branch, at, nullptr)))
