@@ -31,7 +31,7 @@ Limits limitsOf(cl_kernel kernel, cl_device_id device) {
   std::vector<size_t> sizes =
       listOf<size_t>(next.clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
   for (size_t d = 0; d < std::min<size_t>(sizes.size(), dimensionCount); ++d)
-    extents[d] = std::clamp<uint64_t>(sizes[d], 1, maxGroupItems);
+    extents[d] = std::clamp<uint64_t>(sizes[d], 1, settings().extentLimit ? (*settings().extentLimit)[d] : maxGroupItems);
   return {std::max<uint64_t>(items, 1), extents};
 }
 

@@ -54,7 +54,8 @@ Settings readSettings() {
   if (advertised != UINT64_MAX)
     read.advertisedForDevices = read.advertisedForKernels = advertised;
   readCount(environment::groupLimit, read.groupLimit);
-  readCount(environment::localLimit, read.localLimit);
+  read.extentLimit = parseSize(variable(environment::extentLimit));
+ readCount(environment::localLimit, read.localLimit);
   readCount(environment::maxGroups, read.maxGroups);
   readCount(environment::subGroupSize, read.subGroupSize);
   if (read.subGroupSize && !isSubGroupWidth(read.subGroupSize)) {
@@ -68,7 +69,10 @@ Settings readSettings() {
   read.isQuiet = variable(environment::quiet) == "1";
   read.dumpFolder = pathIn(environment::dump);
   read.captureFolder = pathIn(environment::capture);
-  read.logFile = pathIn(environment::log);
+  read.foldsFile = pathIn(environment::folds);
+ read.profile = variable(environment::profile);
+ read.foldFlags = variable(environment::foldFlags);
+ read.logFile = pathIn(environment::log);
   read.cacheFolder = pathIn(environment::cacheFolder);
   for (auto [name, below] :
        {std::pair("XDG_CACHE_HOME", "/clfold"), std::pair("HOME", "/.cache/clfold")})

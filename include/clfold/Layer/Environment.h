@@ -8,6 +8,7 @@ inline constexpr const char *savedLayers = "CLFOLD_LAYERS";
 inline constexpr const char *program = "CLFOLD_PROGRAM";
 inline constexpr const char *advertise = "CLFOLD_ADVERTISE";
 inline constexpr const char *groupLimit = "CLFOLD_MAX_WORK_GROUP_SIZE";
+inline constexpr const char *extentLimit = "CLFOLD_MAX_WORK_ITEM_SIZES";
 inline constexpr const char *localLimit = "CLFOLD_MAX_LOCAL_MEMORY";
 inline constexpr const char *maxGroups = "CLFOLD_MAX_GROUPS";
 inline constexpr const char *subGroupSize = "CLFOLD_SUB_GROUP_SIZE";
@@ -16,6 +17,9 @@ inline constexpr const char *rejectBinaries = "CLFOLD_REJECT_BINARIES";
 inline constexpr const char *quiet = "CLFOLD_QUIET";
 inline constexpr const char *dump = "CLFOLD_DUMP";
 inline constexpr const char *capture = "CLFOLD_CAPTURE";
+inline constexpr const char *folds = "CLFOLD_FOLDS";
+inline constexpr const char *profile = "CLFOLD_PROFILE";
+inline constexpr const char *foldFlags = "CLFOLD_FOLD_FLAGS";
 inline constexpr const char *cacheFolder = "CLFOLD_CACHE_DIR";
 inline constexpr const char *cacheBytes = "CLFOLD_CACHE_BYTES";
 /// A file that gets a line for each event: its kind, a tab, and a message.
