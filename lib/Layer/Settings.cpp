@@ -5,11 +5,8 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <mutex>
-#include <set>
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 namespace clfold::layer {
@@ -55,7 +52,7 @@ Settings readSettings() {
     read.advertisedForDevices = read.advertisedForKernels = advertised;
   readCount(environment::groupLimit, read.groupLimit);
   read.extentLimit = parseSize(variable(environment::extentLimit));
- readCount(environment::localLimit, read.localLimit);
+  readCount(environment::localLimit, read.localLimit);
   readCount(environment::maxGroups, read.maxGroups);
   readCount(environment::subGroupSize, read.subGroupSize);
   if (read.subGroupSize && !isSubGroupWidth(read.subGroupSize)) {
@@ -70,9 +67,9 @@ Settings readSettings() {
   read.dumpFolder = pathIn(environment::dump);
   read.captureFolder = pathIn(environment::capture);
   read.foldsFile = pathIn(environment::folds);
- read.profile = variable(environment::profile);
- read.foldFlags = variable(environment::foldFlags);
- read.logFile = pathIn(environment::log);
+  read.profile = variable(environment::profile);
+  read.foldFlags = variable(environment::foldFlags);
+  read.logFile = pathIn(environment::log);
   read.cacheFolder = pathIn(environment::cacheFolder);
   for (auto [name, below] :
        {std::pair("XDG_CACHE_HOME", "/clfold"), std::pair("HOME", "/.cache/clfold")})
@@ -87,27 +84,6 @@ const Settings &settings() {
   // Nothing here is ever destroyed: programs call OpenCL from their own destructors.
   static const Settings &read = *new Settings(readSettings());
   return read;
-}
-
-void tell(Event event, const std::string &message) {
-  static constexpr const char *kinds[] = {"loaded",   "folded",  "regrouped", "supplied",
-                                          "captured", "warning", "unbatched", "refused"};
-  static std::mutex &guard = *new std::mutex;
-  static std::set<std::string> &told = *new std::set<std::string>;
-  std::string text = message;
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  std::string line = kinds[static_cast<int>(event)] + ("\t" + text) + "\n";
-  std::scoped_lock lock(guard);
-  if (!told.insert(line).second)
-    return;
-  if (event >= Event::Warning && !settings().isQuiet)
-    dprintf(STDERR_FILENO, "clfold: %s: %s\n", event == Event::Refused ? "error" : "warning",
-            text.c_str());
-  // One write keeps the lines of several processes apart.
-  if (int log = open(settings().logFile.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC); log >= 0) {
-    std::ignore = write(log, line.data(), line.size());
-    close(log);
-  }
 }
 
 std::string fileNameFor(std::string name) {

@@ -1,6 +1,7 @@
 // What the user asked of the layer, and how it answers them.
 #pragma once
 
+#include "Log.h"
 #include "clfold/Geometry/Size.h"
 #include "clfold/Geometry/SubGroups.h"
 
@@ -17,8 +18,8 @@ struct Settings {
   uint64_t advertisedForKernels = 256;
   uint64_t groupLimit = UINT64_MAX; ///< The device is taken to allow no more.
   uint64_t localLimit = UINT64_MAX; ///< Or to have no more local memory.
-  std::optional<Size> extentLimit; ///< Or to allow no more in each dimension.
- uint64_t maxGroups = 0;           ///< In one batch; 0 for no limit.
+  std::optional<Size> extentLimit;  ///< Or to allow no more in each dimension.
+  uint64_t maxGroups = 0;           ///< In one batch; 0 for no limit.
   uint64_t subGroupSize = 0;        ///< If not 0, the device is shown with such sub-groups.
   bool isLockstep = false;
   bool rejectsBinaries = false;
@@ -26,9 +27,9 @@ struct Settings {
   std::string dumpFolder;
   std::string captureFolder;
   std::string foldsFile;
- std::string profile; ///< A profile file's text. The folds in the file are made for that device.
- std::string foldFlags; ///< As typed for a shell.
- std::string cacheFolder;
+  std::string profile;   ///< A profile file's text. The folds in the file are made for that device.
+  std::string foldFlags; ///< As typed for a shell.
+  std::string cacheFolder;
   uint64_t cacheBytes = uint64_t{256} << 20;
   std::string logFile;
 
@@ -38,11 +39,6 @@ struct Settings {
 
 /// Read from the environment at the first call.
 const Settings &settings();
-
-enum class Event { Loaded, Folded, Regrouped, Supplied, Captured, Warning, Unbatched, Refused };
-
-/// Tells `clfold run`. Those from `Warning` on also go to standard error, once each.
-void tell(Event event, const std::string &message);
 
 /// Makes a name from the driver safe as part of a file's name.
 std::string fileNameFor(std::string name);
