@@ -29,6 +29,7 @@ clfold_part(Device               Launch Target)
 clfold_part(Worker               Device Launcher)
 clfold_part(Layer                Launch Launcher)
 clfold_part(Kit                  Device)
+clfold_part(Run                  Usage Device Layer)
 clfold_part(tools/clfold-device  Usage Worker Kit)
 
 # These link LLVM and Clang, so none may use Worker.
@@ -55,4 +56,4 @@ clfold_part(Report               Verify Offline Usage)
 clfold_part(Tune                 Verify Settings)
 clfold_part(Products             Host Report)
 clfold_part(LayerService         Verify Layer)
-clfold_part(tools/clfold         Products Tune LayerService)
+clfold_part(tools/clfold         Products Tune LayerService Run)

@@ -1,1 +1,1 @@
-clfold_library(LayerService ChildProcess.cpp Hollow.cpp LayerService.cpp Probe.cpp RunProgram.cpp Units.cpp)
+clfold_library(LayerService Hollow.cpp LayerService.cpp Probe.cpp ServeLayer.cpp Units.cpp)

@@ -1,6 +1,7 @@
 #include "clfold/Usage/OptionValue.h"
 
 #include "Text.h"
+#include "clfold/Geometry/SubGroups.h"
 
 #include <algorithm>
 #include <charconv>
@@ -80,6 +81,20 @@ Size OptionValue::groupSize(std::string_view part) const {
     reject("X[,Y[,Z]]: up to three positive numbers whose product is at most " +
            std::to_string(maxGroupItems));
   return *size;
+}
+
+Size OptionValue::extents() const {
+  std::optional<Size> size = parseSize(text);
+  if (!size || list().size() != dimensionCount)
+    reject("X,Y,Z: three positive numbers");
+  return *size;
+}
+
+uint64_t OptionValue::subGroupWidth() const {
+  std::optional<uint64_t> width = parseCount(text, maxSubGroupWidth);
+  if (!width || !isSubGroupWidth(*width))
+    reject("a power of two from 1 to " + std::to_string(maxSubGroupWidth));
+  return *width;
 }
 
 std::vector<uint64_t> OptionValue::globalSize() const {

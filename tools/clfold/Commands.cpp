@@ -1,6 +1,8 @@
 #include "Commands.h"
 
 #include "clfold/Frontend/Files.h"
+#include "clfold/Layer/Environment.h"
+#include "clfold/Run/RunProgram.h"
 
 namespace clfold {
 namespace {
@@ -131,7 +133,8 @@ constexpr Command runCommand{
     .runsProgram = true};
 
 bool runProgram(Invocation &given, const TypedCommand &typed) {
-  return runUnderLayer(given.run, typed.operands);
+  given.run.variables[environment::program] = ownProgram().string();
+  endAs(runUnderLayer(given.run, typed.operands));
 }
 
 } // namespace

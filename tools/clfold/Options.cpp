@@ -1,8 +1,6 @@
 // To add an option, add a row: Usage/OptionTable.h says what its columns mean.
 #include "Options.h"
 
-#include "clfold/Layer/Environment.h"
-
 #include "clfold/Target/Drivers.h"
 #include "clfold/Target/TargetName.h"
 
@@ -74,13 +72,6 @@ void addLocalArgument(AnyLaunch &to, Value value) {
   to.argumentElements[name] = *count;
 }
 
-uint64_t subGroupWidth(Value value) {
-  std::optional<uint64_t> width = parseCount(value.text, maxSubGroupWidth);
-  if (!width || !isSubGroupWidth(*width))
-    value.reject("a power of two from 1 to " + std::to_string(maxSubGroupWidth));
-  return *width;
-}
-
 // clang-format off
 OptionGroup kernelOptions(Invocation &to) {
   return {"The kernel", {
@@ -92,7 +83,7 @@ OptionGroup kernelOptions(Invocation &to) {
     {"--sub-group-size W", forSources,
      "the width of the sub-groups that it is written for, which it then has on any device; a "
      "kernel's own required width comes first",
-     [&](Value value) { to.fold.subGroupSize = subGroupWidth(value); }, isKey},
+     stores(to.fold.subGroupSize, &OptionValue::subGroupWidth), isKey},
     {"--lockstep", forSources,
      "whether it relies on a sub-group (default: of 32) running each statement at once (default: "
      "no)",
@@ -188,11 +179,7 @@ OptionGroup deviceOptions(Invocation &to) {
     {"--max-work-group-size N", forSources, "its CL_DEVICE_MAX_WORK_GROUP_SIZE, or a lower limit",
      stores(to.fold.limits.groupItems, &OptionValue::count), isKey},
     {"--max-work-item-sizes X,Y,Z", forSources, "its CL_DEVICE_MAX_WORK_ITEM_SIZES",
-     [&](Value value) {
-       to.fold.limits.extents = parseSize(value.text);
-       if (!to.fold.limits.extents || value.list().size() != dimensionCount)
-         value.reject("X,Y,Z: three positive numbers");
-     }, isKey},
+     stores(to.fold.limits.extents, &OptionValue::extents), isKey},
     {"--max-local-memory BYTES", forSources,
      "its CL_DEVICE_LOCAL_MEM_SIZE; a kernel over it is refused; local arguments count too, where "
      "--arg gives their size",
@@ -406,47 +393,6 @@ OptionGroup listingOptions(DeviceListing &to) {
   }};
 }
 
-OptionGroup layerOptions(RunOptions &to) {
-  return {"The layer", {
-    {"--advertise N|device", ForRun,
-     "report work-group limits of at least N, or the true ones (default: 1024 for devices, 256 "
-     "for kernels)",
-     [&](Value value) {
-       if (value.text != "device" && !parseCount(value.text, maxGroupItems))
-         value.reject("'device' or a number from 1 to " + std::to_string(maxGroupItems));
-       to.variables[environment::advertise] = value.text;
-     }},
-    {"--max-work-group-size N", ForRun, "pretend that the device allows no more, for testing",
-     [&](Value value) { to.variables[environment::groupLimit] = std::to_string(value.count()); }},
-    {"--max-local-memory N", ForRun, "pretend that the device has no more bytes of local memory",
-     [&](Value value) { to.variables[environment::localLimit] = std::to_string(value.count()); }},
-    {"--max-groups N", ForRun, "give the driver each launch in batches of at most N work-groups",
-     [&](Value value) { to.variables[environment::maxGroups] = std::to_string(value.count()); }},
-    {"--sub-group-size W", ForRun,
-     "show the device with sub-groups of this width and their extensions, and give every kernel "
-     "those; a kernel's own required width comes first",
-     [&](Value value) {
-       to.variables[environment::subGroupSize] = std::to_string(subGroupWidth(value));
-     }},
-    {"--lockstep", ForRun,
-     "run each statement of a sub-group (default: of 32) at once, in every kernel that could tell",
-     [&](Value) { to.variables[environment::lockstep] = "1"; }},
-    {"--reject-binaries", ForRun,
-     "refuse program binaries of unknown source, so that they are built again",
-     [&](Value) { to.variables[environment::rejectBinaries] = "1"; }},
-    {"--strict", ForRun, "exit with 1 if a launch could not be repaired, or the layer never loaded",
-     sets(to.isStrict, true)},
-    {"--quiet", ForRun, "print nothing", [&](Value) { to.variables[environment::quiet] = "1"; }},
-    {"--dump DIR", ForRun, "save each original and folded source",
-     [&](Value value) { to.variables[environment::dump] = value.nonEmpty(); }},
-    {"--capture DIR", ForRun,
-     "save each distinct launch, for 'clfold verify --launch' and 'clfold tune'",
-     [&](Value value) { to.variables[environment::capture] = value.nonEmpty(); }},
-    {"--print-env", ForRun, "print the variables that set all this up, and run nothing",
-     sets(to.printsVariables, true)},
-  }};
-}
-
 OptionGroup helpOptions() {
   return {"Other", {
     {"-h", forAll, "print this text", isLookedUp},
@@ -473,7 +419,7 @@ OptionTable optionTable(Invocation &to) {
           settingsOptions(to),
           messageOptions(to),
           listingOptions(to.devices),
-          layerOptions(to.run),
+          layerOptions(to.run, ForRun),
           helpOptions()};
 }
 

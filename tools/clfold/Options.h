@@ -1,10 +1,10 @@
 // Every option of clfold, and where its value goes.
 #pragma once
 
-#include "clfold/LayerService/RunProgram.h"
 #include "clfold/Products/FoldFile.h"
 #include "clfold/Report/ListDevices.h"
 #include "clfold/Report/ReportFile.h"
+#include "clfold/Run/RunOptions.h"
 #include "clfold/Settings/Settings.h"
 #include "clfold/Tune/TuneFile.h"
 #include "clfold/Usage/OptionTable.h"

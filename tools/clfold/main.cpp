@@ -1,5 +1,6 @@
 #include "Commands.h"
 #include "clfold/Frontend/Files.h"
+#include "clfold/LayerService/ServeLayer.h"
 #include "clfold/Settings/SettingsFile.h"
 #include "clfold/Usage/Help.h"
 

@@ -33,6 +33,9 @@ struct OptionValue {
   std::pair<std::string, std::string> assignment() const;
   /// Reads `part` of the text as the size of a work-group.
   Size groupSize(std::string_view part) const;
+  /// A limit for each of the three dimensions.
+  Size extents() const;
+  uint64_t subGroupWidth() const;
   std::vector<uint64_t> globalSize() const;
   std::vector<uint64_t> globalOffset() const;
 };

@@ -13,7 +13,9 @@ struct ChildEnd {
   std::string failure; ///< Why it could not be started.
 };
 
-/// Passes on the signals that are sent to us alone. `variables` are added to our environment.
+/// Passes on the signals that are sent to us alone. They stay blocked afterwards, so that a late
+/// one cannot change how we end; a caller with long work ahead unblocks them. Only the child gets
+/// `variables`.
 ChildEnd runChild(std::vector<std::string> command,
                   const std::map<std::string, std::string> &variables);
 

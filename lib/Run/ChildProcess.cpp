@@ -1,4 +1,4 @@
-#include "ChildProcess.h"
+#include "clfold/Run/ChildProcess.h"
 
 #include <array>
 #include <csignal>
@@ -14,7 +14,9 @@ namespace clfold {
 namespace {
 
 /// Returns an error number. posix_spawn could not make the child die when we are killed.
-int startChild(const std::vector<char *> &words, const sigset_t &mask, pid_t &child) {
+int startChild(const std::vector<char *> &words,
+               const std::map<std::string, std::string> &variables, const sigset_t &mask,
+               pid_t &child) {
   std::array<int, 2> report{};
   pid_t parent = getpid();
   if (pipe2(report.data(), O_CLOEXEC) != 0)
@@ -25,6 +27,8 @@ int startChild(const std::vector<char *> &words, const sigset_t &mask, pid_t &ch
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     std::signal(SIGXFSZ, SIG_DFL);
     sigprocmask(SIG_SETMASK, &mask, nullptr);
+    for (const auto &[name, value] : variables)
+      setenv(name.c_str(), value.c_str(), 1);
     if (getppid() == parent)
       execvp(words[0], words.data());
     error = errno;
@@ -41,8 +45,6 @@ int startChild(const std::vector<char *> &words, const sigset_t &mask, pid_t &ch
 
 ChildEnd runChild(std::vector<std::string> command,
                   const std::map<std::string, std::string> &variables) {
-  for (const auto &[name, value] : variables)
-    setenv(name.c_str(), value.c_str(), 1);
   std::vector<char *> words;
   words.reserve(command.size() + 1);
   for (std::string &word : command)
@@ -59,7 +61,7 @@ ChildEnd runChild(std::vector<std::string> command,
   std::signal(SIGCHLD, SIG_DFL);
   sigprocmask(SIG_BLOCK, &awaited, &previous);
   pid_t child = 0;
-  int error = startChild(words, previous, child);
+  int error = startChild(words, variables, previous, child);
   if (error)
     return {error == ENOENT ? 127 : 126, 0, std::strerror(error)};
 

@@ -1,0 +1,1 @@
+clfold_library(Run ChildProcess.cpp RunOptions.cpp RunProgram.cpp Summary.cpp)
