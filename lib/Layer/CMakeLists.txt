@@ -2,7 +2,8 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
 # This is loaded into other people's programs. It links nothing of LLVM, and not the ICD loader either.
-add_library(clfoldLayer MODULE Binaries.cpp Cache.cpp Callbacks.cpp Capture.cpp Compiler.cpp Contexts.cpp
+add_library(clfoldLayer MODULE Answers.cpp StoredFolds.cpp
+  Binaries.cpp Cache.cpp Callbacks.cpp Capture.cpp Compiler.cpp Contexts.cpp
   DeviceFacts.cpp Driver.cpp Entry.cpp Events.cpp Extensions.cpp Folds.cpp Headers.cpp Kernels.cpp Launches.cpp
   Limits.cpp LocalMemory.cpp Log.cpp MacroProbe.cpp Programs.cpp Queues.cpp Registry.cpp Routes.cpp Scratch.cpp
   Settings.cpp StandIns.cpp SubGroups.cpp Substitutes.cpp)
@@ -13,6 +14,6 @@ set_target_properties(clfoldLayer PROPERTIES
 target_compile_options(clfoldLayer PRIVATE -O2 -fvisibility-inlines-hidden)
 target_compile_definitions(clfoldLayer PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
 target_include_directories(clfoldLayer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
-target_link_libraries(clfoldLayer PRIVATE clfoldLaunch Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(clfoldLayer PRIVATE clfoldLaunch clfoldTarget clfoldFoldsFile Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(clfoldLayer PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete)

@@ -100,7 +100,10 @@ std::string fingerprintOf(const Record &answer) {
   return prints;
 }
 
-/// A link that points elsewhere now is a change too, wherever in the path it is.
+} // namespace
+
+bool hasClfold() { return access(settings().program.c_str(), X_OK) == 0; }
+
 bool hasChanged(const std::string &file, uint64_t since) {
   struct stat status{};
   if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
@@ -111,8 +114,6 @@ bool hasChanged(const std::string &file, uint64_t since) {
                nanosecondsOf(status.st_ctim) > since;
   return isNewer;
 }
-
-} // namespace
 
 uint64_t now() {
   timespec time{};
@@ -135,7 +136,9 @@ Record askClfold(const Record &request, uint64_t builtAt) {
   }
   for (const std::string &path : answer->all("dependency"))
     if (hasChanged(path, builtAt))
-      return Record().add("refusal", "'" + path + "' has changed since the program was built");
+      return Record()
+          .add("refusal", "'" + path + "' has changed since the program was built")
+          .add("is outdated", "yes");
   if (isNew && answer->text("is transient").empty())
     writeCache(key, *answer);
   return *answer;

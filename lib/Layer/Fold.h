@@ -21,6 +21,12 @@ struct Demand {
   auto operator<=>(const Demand &) const = default;
 };
 
+/// The least that the device must allow.
+inline Size physicalSizeOf(const LaunchPlan &plan, const Size &logical) {
+  using enum LaunchPlan::GroupSize;
+  return plan.grouping == Folded ? plan.physical : plan.grouping == AsLaunched ? logical : Size();
+}
+
 struct Fold {
   std::string refusal;
   bool isTransient = false; ///< The refusal may not hold next time.
@@ -39,11 +45,7 @@ struct Fold {
   uint64_t ownLocalBytes = 0;          ///< All that it takes beside those.
   uint64_t localLimit = UINT64_MAX;
 
-  /// The least that the device must allow it.
-  Size physicalSizeFor(const Size &logical) const {
-    using enum LaunchPlan::GroupSize;
-    return plan.grouping == Folded ? plan.physical : plan.grouping == AsLaunched ? logical : Size();
-  }
+  Size physicalSizeFor(const Size &logical) const { return physicalSizeOf(plan, logical); }
 
   uint64_t localBytesWith(const KernelArguments &arguments) const {
     uint64_t bytes = ownLocalBytes;

@@ -2,11 +2,11 @@
 
 #include "Cache.h"
 #include "Compiler.h"
-#include "DeviceFacts.h"
-#include "Headers.h"
+
 #include "LocalMemory.h"
 #include "Scratch.h"
 #include "Settings.h"
+#include "StoredFolds.h"
 #include "SubGroups.h"
 #include "Substitutes.h"
 #include "clfold/Geometry/LaunchPlanJson.h"
@@ -45,17 +45,24 @@ void dump(const std::string &stem, const Recipe &recipe, const Record &answer) {
       tell(Event::Warning, "cannot write '" + path + suffix + "'");
 }
 
-bool serves(const Fold &fold, const Demand &demand, const Limits &limits,
-            const KernelArguments &arguments, uint64_t driversWidth) {
-  const LaunchPlan &plan = fold.plan;
-  Size physical = fold.physicalSizeFor(demand.logical);
-  return fold.program && servesSize(plan, demand.logical) && limits.allows(physical) &&
-         physical.items() <= fold.groupItems &&
+bool suits(const LaunchPlan &plan, const Demand &demand, const Limits &limits) {
+  return servesSize(plan, demand.logical) && limits.allows(physicalSizeOf(plan, demand.logical)) &&
          (plan.isNonUniform || !demand.isRagged ||
           plan.grouping == LaunchPlan::GroupSize::Irrelevant) &&
-         (plan.maxGroups || !demand.needsBatches) &&
-         (plan.grouping != LaunchPlan::GroupSize::AsLaunched || !demand.mustFold) &&
+         (!demand.needsBatches || (plan.maxGroups && plan.maxGroups <= settings().maxGroups)) &&
+         (plan.grouping != LaunchPlan::GroupSize::AsLaunched || !demand.mustFold);
+}
+
+bool serves(const Fold &fold, const Demand &demand, const Limits &limits,
+            const KernelArguments &arguments, uint64_t driversWidth) {
+  return fold.program && suits(fold.plan, demand, limits) &&
+         fold.physicalSizeFor(demand.logical).items() <= fold.groupItems &&
          (!fold.driversWidth || fold.driversWidth == driversWidth) && fold.hasRoomFor(arguments);
+}
+
+/// Throws a LaunchError.
+LaunchPlan planOf(const Record &answer) {
+  return readLaunchPlan(JsonValue::parse(answer.text("plan"), "clfold's launch plan"));
 }
 
 /// Less is faster.
@@ -105,23 +112,6 @@ Original::Original(cl_context context, ProgramState &program, cl_device_id queue
     : name(std::move(name)), program(program), context(context),
       device(memberOf(context, queueDevice)), lock(program.guard),
       recipe(program.recipeFor(device)), known(program.knowledge[device]) {}
-
-Record Original::ask(Record request) {
-  if (std::string header = findReplacedHeader(recipe->headers); !header.empty())
-    return Record().add("refusal", "'" + header + "' has changed since the program was built");
-  for (const std::string &unit : recipe->units)
-    request.add("unit", unit);
-  request.add("link options", recipe->linkOptions).add("folder", recipe->folder);
-  request.add("shrunk to", recipe->shrunkTo);
-  if (settings().subGroupSize)
-    request.add("sub-group size", std::to_string(settings().subGroupSize));
-  if (settings().isLockstep)
-    request.add("lockstep", "yes");
-  describeDevice(device, request);
-  for (const std::string &macro : known.macros.value_or(std::vector<std::string>()))
-    request.add("macro", macro);
-  return askClfold(request, recipe->builtAt);
-}
 
 /// The device's lists of extensions nearly always tell its macros. Where they do not, the program
 /// fails to parse, or the output's own checks fail its build; only then is it worth a probe.
@@ -269,7 +259,7 @@ Fold Original::build(const Record &answer, const KernelArguments &arguments) con
   if (!fold.refusal.empty())
     return fold;
   try {
-    fold.plan = readLaunchPlan(JsonValue::parse(answer.text("plan"), "clfold's launch plan"));
+    fold.plan = planOf(answer);
   } catch (const LaunchError &error) {
     return {error.what(), true};
   }
@@ -314,10 +304,13 @@ std::shared_ptr<const Fold> Original::foldAsAsked(const Record &request,
   std::string size = !request.text("logical").empty() ? parseSize(request.text("logical"))->str()
                      : request.number("any up to")    ? "any" + request.text("any up to")
                                                       : "unfolded";
-  for (;;) {
-    Record answer = ask(request);
+  // What is shipped is what runs here, if it can.
+  for (std::optional<Record> shipped = askForProfile(request);; shipped.reset()) {
+    Record answer = shipped ? *shipped : ask(request);
     dump(fileNameFor(name) + "-" + size, *recipe, answer);
     Fold fold = build(answer, arguments);
+    if (shipped && !fold.program)
+      continue;
     bool mayRestOnMacros = !fold.program && !fold.isTransient && !blamesLocalMemory(fold.refusal);
     if (mayRestOnMacros && learnMacros(answer))
       continue;
@@ -327,6 +320,38 @@ std::shared_ptr<const Fold> Original::foldAsAsked(const Record &request,
     auto made = std::make_shared<const Fold>(std::move(fold));
     return made->isTransient ? made : byRequest.try_emplace(request.encode(), made).first->second;
   }
+}
+
+std::shared_ptr<const Fold> Original::takeStoredFold(const Demand &demand, const Limits &limits,
+                                                     const KernelArguments &arguments) {
+  if (settings().foldsFile.empty() || (!settings().profile.empty() && hasClfold()) ||
+      !findOutdatedHeader().empty())
+    return nullptr;
+  uint64_t width = widthToKeep(demand);
+  std::multimap<decltype(overheadOf({})), FoldsEntry> candidates;
+  for (FoldsEntry &entry : stored().findFolds(name)) {
+    bool hasOtherWidth = !entry.answer.text("calls sub-groups").empty() &&
+                         entry.question.number("driver's width") != width;
+    try {
+      if (LaunchPlan plan = planOf(entry.answer); suits(plan, demand, limits) && !hasOtherWidth)
+        candidates.emplace(overheadOf(plan), std::move(entry));
+    } catch (const LaunchError &error) {
+      tell(Event::Warning, "a stored fold of '" + name + "' is not used: " + error.what());
+    }
+  }
+  for (const auto &[overhead, entry] : candidates) {
+    std::shared_ptr<const Fold> &fold =
+        known.folds[name].byRequest["stored " + checksumOf(entry.answer.encode())];
+    if (!fold)
+      fold = std::make_shared<const Fold>(build(entry.answer, arguments));
+    if (!serves(*fold, demand, limits, arguments, width))
+      continue;
+    dump(fileNameFor(name) + "-" + demand.logical.str(), *recipe, entry.answer);
+    for (const std::string &warning : entry.answer.all("warning"))
+      tell(Event::Warning, "in '" + name + "': " + warning);
+    return fold;
+  }
+  return nullptr;
 }
 
 uint64_t Original::widthToKeep(const Demand &demand) const {
@@ -391,6 +416,8 @@ std::shared_ptr<const Fold> Original::fold(const Demand &demand, Limits limits,
     if (serves(*fold, demand, limits, arguments, width) &&
         (!best || overheadOf(fold->plan) < overheadOf(best->plan)))
       best = fold;
+  if (!best)
+    best = takeStoredFold(demand, limits, arguments);
   if (best)
     return best;
   uint64_t bound = boundForAnySize(folds, demand.logical);

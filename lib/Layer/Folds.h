@@ -6,6 +6,8 @@
 
 namespace clfold::layer {
 
+class StoredProgram;
+
 /// A build, a compilation or a link.
 struct Making {
   cl_context context;
@@ -54,7 +56,16 @@ public:
   const std::string name;
 
 private:
-  Record ask(Record request);
+  StoredProgram stored() const;
+  /// With the user's settings and what is known of the program.
+  Record completed(Record question) const;
+  std::string findOutdatedHeader() const;
+  Record ask(const Record &request);
+  /// Under --profile, has the file of folds hold that device's answer. Returns it if it is safe
+  /// here.
+  std::optional<Record> askForProfile(const Record &request) const;
+  std::shared_ptr<const Fold> takeStoredFold(const Demand &demand, const Limits &limits,
+                                             const KernelArguments &arguments);
   const Record &surveyProgram();
   uint64_t widthToKeep(const Demand &demand) const;
   bool learnMacros(const Record &answer);

@@ -18,22 +18,23 @@ std::string identify(const std::string &path) {
   return (stat(path.c_str(), &status) == 0 ? std::to_string(status.st_ino) : "none") + " " + path;
 }
 
-std::string pathOfHeader(const std::string &header) { return header.substr(header.find(' ') + 1); }
-
 } // namespace
 
-std::vector<std::string> findHeaders(const std::string &text, const std::string &options,
-                                     const std::string &folder) {
+std::map<std::string, std::string> readHeaders(const std::string &text, const std::string &options,
+                                               const std::string &folder) {
   using Path = std::filesystem::path;
   std::vector<Path> folders;
+  std::vector<std::pair<std::string, Path>> pending{{text, ""}};
   std::istringstream words(options);
   for (std::string word; words >> word;)
-    if (word == "-I" ? static_cast<bool>(words >> std::quoted(word))
-                     : word.starts_with("-I") && !word.erase(0, 2).empty())
-      folders.push_back(folder / Path(word));
+    if (word == "-include" && words >> std::quoted(word))
+      pending.emplace_back("include \"" + word + "\"", "");
+    else if (word == "-I" ? static_cast<bool>(words >> std::quoted(word))
+                          : word.starts_with("-I") && !word.erase(0, 2).empty())
+      folders.emplace_back(word);
 
-  std::set<std::string> found;
-  std::vector<std::pair<std::string, Path>> pending{{text, folder}};
+  std::map<std::string, std::string> headers;
+  std::set<Path> followed;
   while (!pending.empty()) {
     auto [source, home] = std::move(pending.back());
     pending.pop_back();
@@ -44,21 +45,32 @@ std::vector<std::string> findHeaders(const std::string &text, const std::string 
         continue;
       std::string name = source.substr(at + 1, source.find_first_of("\">\n", at + 1) - at - 1);
       for (const Path &base : folders) {
+        Path named = base / name;
         std::error_code missing;
-        Path path = std::filesystem::canonical(base / name, missing);
-        if (std::optional<std::string> header =
-                missing || found.contains(path) ? std::nullopt : readFile(path))
-          pending.emplace_back(std::move(*header), Path(*found.insert(path).first).parent_path());
+        Path path = std::filesystem::canonical(folder / named, missing);
+        std::optional<std::string> header =
+            missing || headers.contains(named) ? std::nullopt : readFile(path);
+        if (header && followed.insert(path).second)
+          pending.emplace_back(*header, named.parent_path());
+        if (header)
+          headers[named] = std::move(*header);
       }
     }
     folders.pop_back();
   }
-  std::vector<std::string> headers;
-  headers.reserve(found.size());
-  for (const std::string &path : found)
-    headers.push_back(identify(path));
   return headers;
 }
+
+std::vector<std::string> findHeaders(const std::string &text, const std::string &options,
+                                     const std::string &folder) {
+  std::set<std::string> headers;
+  std::error_code ignored;
+  for (const auto &[named, header] : readHeaders(text, options, folder))
+    headers.insert(identify(canonical(std::filesystem::path(folder) / named, ignored)));
+  return {headers.begin(), headers.end()};
+}
+
+std::string pathOfHeader(const std::string &header) { return header.substr(header.find(' ') + 1); }
 
 std::string readHeader(const std::string &header) {
   return readFile(pathOfHeader(header)).value_or("");

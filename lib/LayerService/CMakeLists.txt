@@ -1,1 +1,2 @@
-clfold_library(LayerService Hollow.cpp LayerService.cpp Probe.cpp ServeLayer.cpp Units.cpp)
+clfold_library(LayerService CompleteFolds.cpp Hollow.cpp LayerService.cpp Probe.cpp ServeLayer.cpp Surroundings.cpp
+  Units.cpp)

@@ -1,7 +1,5 @@
 #include "clfold/LayerService/LayerService.h"
 
-#include "clfold/Scratch/ScratchFolder.h"
-
 #include "Hollow.h"
 #include "Probe.h"
 #include "Units.h"
@@ -10,6 +8,7 @@
 #include "clfold/Device/WorkerCommand.h"
 #include "clfold/Geometry/LaunchPlanJson.h"
 #include "clfold/Support/Json.h"
+#include "clfold/Target/Drivers.h"
 #include "clfold/Verify/Subject.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -332,6 +331,19 @@ FoldResult foldAtDriversWidth(const WholeProgram &program, uint64_t width, Recor
   return fold(program.source, program.options);
 }
 
+/// The user's one size is for all kernels, so it is only a bound.
+void fitPhysicalSize(FoldOptions &options) {
+  if (!options.physicalSize || !options.limits.limitsSize()) {
+    options.physicalSize.reset();
+    return;
+  }
+  Size &size = *options.physicalSize;
+  for (unsigned d = 0; d < dimensionCount && !options.kernelSizes.empty(); ++d)
+    size[d] = std::min(size[d], options.kernelSizes.begin()->second[d]);
+  while (!options.limits.allows(size))
+    *std::ranges::max_element(size.extents) /= 2;
+}
+
 void foldKernel(WholeProgram program, const Record &request, Record &answer) {
   std::string name = request.text("kernel");
   std::unique_ptr<ParsedUnit> unit = parseUnit(program);
@@ -354,7 +366,11 @@ void foldKernel(WholeProgram program, const Record &request, Record &answer) {
   forgetEarlierFolds(program.source.text);
   readFoldRequest(request, signature, program.options);
 
-  uint64_t width = callsSubGroups(facts, *kernel.definition) ? request.number("driver's width") : 0;
+  fitPhysicalSize(program.options);
+
+  bool hasSubGroups = callsSubGroups(facts, *kernel.definition);
+  answer.add("calls sub-groups", hasSubGroups ? "yes" : "");
+  uint64_t width = hasSubGroups ? request.number("driver's width") : 0;
   FoldResult result =
       width ? foldAtDriversWidth(program, width, answer) : fold(program.source, program.options);
   if (!result.output)
@@ -378,21 +394,18 @@ void foldKernel(WholeProgram program, const Record &request, Record &answer) {
 
 } // namespace
 
-Record answerLayer(const Record &request) {
-  namespace fs = std::filesystem;
+Record answerLayer(const Record &request, const FlagReader &readFlags) {
   Record answer;
-  std::set<std::string> filesLookedFor;
-  std::optional<ScratchFolder> scratch;
+  std::optional<Surroundings> surroundings;
   try {
     if (!request.text("probe").empty())
       return answer.add("text", runProbe(request));
-    scratch.emplace();
-    std::error_code ignored;
-    // If that folder is gone, so are its headers, and those of ours must not stand in.
-    fs::current_path(scratch->path());
-    fs::current_path(request.text("folder"), ignored);
+    surroundings.emplace(request);
     runOnLargeStack([&] {
-      WholeProgram program = linkUnits(readUnits(request, scratch->path(), filesLookedFor));
+      WholeProgram program = linkUnits(readUnits(request, *surroundings));
+      answer.add("absent faults", listFaults(program.options.traits.absentFaults));
+      if (std::string flags = request.text("fold flags"); !flags.empty())
+        readFlags(splitCommand(flags), request.text("kernel"), program.options);
       if (!request.text("wants substitute").empty())
         writeSubstitute(program, request, answer);
       else if (request.text("kernel").empty())
@@ -408,10 +421,8 @@ Record answerLayer(const Record &request) {
   } catch (const std::exception &error) {
     answer = Record().add("refusal", error.what()).add("is transient", "yes");
   }
-  for (const std::string &file : filesLookedFor)
-    if (std::string path = (fs::path(request.text("folder")) / file).string();
-        path.starts_with('/') && !path.starts_with(scratch->path().native()))
-      answer.add("dependency", path);
+  if (surroundings)
+    surroundings->describe(answer);
   return answer;
 }
 

@@ -18,37 +18,15 @@ namespace fs = std::filesystem;
   throw Refusal(Diagnostic{Diagnostic::Severity::Error, std::move(message)});
 }
 
-Profile deviceOf(const Record &request) {
-  Profile profile;
-  profile.device.maxWorkGroupSize = maxGroupItems;
-  profile.device.name = request.text("device name");
-  profile.device.type = request.text("type");
-  profile.device.platform = request.text("platform");
-  profile.device.platformVersion = request.text("platform version");
-  profile.device.vectorWidth = request.number("vector width");
-  for (const std::string &text : request.all("warp width"))
-    if (std::optional<uint64_t> width = parseCount(text, maxGroupItems))
-      profile.device.subGroupSizes.push_back(*width);
-  profile.device.languageVersion = request.text("language version");
-  uint64_t major = request.number("major capability");
-  profile.device.architecture = major ? nvidiaProcessor(major, request.number("minor capability"))
-                                      : amdProcessorIn(profile.device.name);
-  profile.device.version = request.text("device version");
-  profile.device.hasImages = request.number("images");
-  profile.device.features = request.all("feature");
-  std::string extensions = request.text("extensions");
-  for (StringRef name : llvm::split(extensions, ' '))
-    profile.device.extensions.push_back(name.str());
-  return profile;
-}
-
 /// Without -cl-std, a device compiles its highest version 1.x, unless the probe saw another.
 unsigned defaultVersion(const Record &request) {
   for (const std::string &macro : request.all("macro"))
     for (unsigned version : {110, 120, 200, 300})
       if (macro == "__OPENCL_C_VERSION__=" + std::to_string(version))
         return version;
-  std::string language = request.text("language version");
+  std::string language = deviceOf(request).device.languageVersion;
+  if (language.empty() && !request.text("profile").empty())
+    return BuildOptions().version;
   return language.empty() || language.starts_with("OpenCL C 1.0") ? 100
          : language.starts_with("OpenCL C 1.1")                   ? 110
                                                                   : 120;
@@ -86,34 +64,61 @@ std::set<std::string> declarationsIn(const ParsedUnit &unit) {
 
 } // namespace
 
+Profile deviceOf(const Record &request) {
+  if (std::string text = request.text("profile"); !text.empty())
+    return parseProfiles(text, "the profile").at(0);
+  Profile profile;
+  profile.device.maxWorkGroupSize = maxGroupItems;
+  profile.device.name = request.text("device name");
+  profile.device.type = request.text("type");
+  profile.device.platform = request.text("platform");
+  profile.device.platformVersion = request.text("platform version");
+  profile.device.vectorWidth = request.number("vector width");
+  for (const std::string &text : request.all("warp width"))
+    if (std::optional<uint64_t> width = parseCount(text, maxGroupItems))
+      profile.device.subGroupSizes.push_back(*width);
+  profile.device.languageVersion = request.text("language version");
+  uint64_t major = request.number("major capability");
+  profile.device.architecture = major ? nvidiaProcessor(major, request.number("minor capability"))
+                                      : amdProcessorIn(profile.device.name);
+  profile.device.version = request.text("device version");
+  profile.device.hasImages = request.number("images");
+  profile.device.features = request.all("feature");
+  std::string extensions = request.text("extensions");
+  for (StringRef name : llvm::split(extensions, ' '))
+    profile.device.extensions.push_back(name.str());
+  return profile;
+}
+
 std::string optionsOfUnit(const std::string &unit, const Record &request) {
   std::string options = Record::decode(unit).value_or(Record()).text("options");
   if (request.number("sub-group size") &&
-      !StringRef(request.text("extensions")).contains(requiredWidthExtension))
+      !llvm::is_contained(deviceOf(request).device.extensions, requiredWidthExtension))
     options += llvm::join_items("", " -D", requiredWidthExtension, "=1");
   return options;
 }
 
-std::vector<WholeProgram> readUnits(const Record &request, const fs::path &scratch,
-                                    std::set<std::string> &filesLookedFor) {
+std::vector<WholeProgram> readUnits(const Record &request, Surroundings &surroundings) {
   std::vector<WholeProgram> units;
   for (const std::string &encoded : request.all("unit")) {
     Record given = Record::decode(encoded).value_or(Record());
     std::optional<std::string> text = decodeSource(given.text("text"));
     if (!text)
       refuse("the source is not text");
-    std::string folder = writeHeaders(given, scratch / std::to_string(units.size()));
-    WholeProgram &unit =
-        units.emplace_back(WholeProgram{{"<source>", std::move(*text), &filesLookedFor}});
+    std::string folder = writeHeaders(given, surroundings.scratch() / std::to_string(units.size()));
+    WholeProgram &unit = units.emplace_back(
+        WholeProgram{{"<source>", std::move(*text), &surroundings.filesLookedFor}});
     BuildOptions &build = unit.options.build;
     build.version = defaultVersion(request);
-    if (!folder.empty())
-      build.includeFolders.push_back(folder);
+
     if (std::string options = optionsOfUnit(encoded, request); !StringRef(options).trim().empty())
       unit.words = splitCommand(options);
     // The driver has accepted every option, and those that we do not know are its own.
     for (std::span<const std::string> rest = unit.words; !rest.empty();)
       rest = rest.subspan(std::max<size_t>(build.take(rest), 1));
+    surroundings.redirect(build);
+    if (!folder.empty())
+      build.includeFolders.insert(build.includeFolders.begin(), folder);
     unit.options.popcount = PopcountForm::AsWritten;
     unit.options.pastesHeaders = true;
     fitToDevice(unit.options, deviceOf(request));

@@ -1,11 +1,10 @@
 // Turns what a host gave the driver into one source that clfold can fold.
 #pragma once
 
+#include "Surroundings.h"
 #include "clfold/Fold/Fold.h"
 #include "clfold/Frontend/ParsedUnit.h"
-#include "clfold/Support/Record.h"
-
-#include <filesystem>
+#include "clfold/Target/Profile.h"
 
 namespace clfold {
 
@@ -15,9 +14,11 @@ struct WholeProgram {
   std::vector<std::string> words; ///< The build options again, for the driver.
 };
 
-/// The units of the request. Headers that came as programs are written below `scratch`.
-std::vector<WholeProgram> readUnits(const Record &request, const std::filesystem::path &scratch,
-                                    std::set<std::string> &filesLookedFor);
+/// From the request's `profile`, or else from its facts.
+Profile deviceOf(const Record &request);
+
+/// The units of the request. Headers that came as programs are written to the scratch folder.
+std::vector<WholeProgram> readUnits(const Record &request, Surroundings &surroundings);
 
 /// Those of an encoded unit, with what the device is shown to define.
 std::string optionsOfUnit(const std::string &unit, const Record &request);

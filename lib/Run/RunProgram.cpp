@@ -2,6 +2,7 @@
 
 #include "Summary.h"
 #include "clfold/Device/WorkerCommand.h"
+#include "clfold/FoldsFile/FoldsFile.h"
 #include "clfold/Layer/Environment.h"
 
 #include <fstream>
@@ -48,6 +49,14 @@ std::string makeFolder(const std::string &path) {
   return fs::absolute(path).string();
 }
 
+/// The layer could only warn, and go on without it.
+void checkFoldsFile(const std::string &path, bool creates) {
+  std::error_code ignored;
+  if (creates && !fs::exists(path, ignored))
+    updateFoldsFile(path, [](FoldsFile &) { return false; });
+  readFoldsFile(path);
+}
+
 void printVariables(const Variables &variables) {
   for (const auto &[name, value] : variables)
     std::cout << name << "=" << shellLine({&value, 1}) << "\n";
@@ -77,6 +86,8 @@ ChildEnd runUnderLayer(RunOptions options, const std::vector<std::string> &comma
   for (const char *name : {environment::dump, environment::capture})
     if (variables.contains(name))
       variables[name] = makeFolder(variables[name]);
+  if (variables.contains(environment::folds))
+    checkFoldsFile(variables[environment::folds], !options.printsVariables);
   addLayer(variables);
   if (options.printsVariables) {
     printVariables(variables);

@@ -58,6 +58,14 @@ OptionReader::OptionReader(const OptionTable &table, const Command &command)
   matcher = std::make_shared<Matcher>(named);
 }
 
+bool OptionReader::hasKey(std::string_view name) const {
+  constexpr std::string_view negation = "--no-";
+  const Option *option = findOption(options, name.starts_with(negation)
+                                                 ? "--" + std::string(name.substr(negation.size()))
+                                                 : name);
+  return option && option->key != Option::Key::None;
+}
+
 CommandLine OptionReader::read(std::span<const std::string> words) const {
   CommandLine given;
   bool optionsEnded = false;

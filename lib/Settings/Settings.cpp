@@ -1,11 +1,15 @@
 #include "clfold/Settings/Settings.h"
 
+#include "clfold/Frontend/Files.h"
 #include "clfold/Settings/SettingsFile.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace clfold {
 namespace {
+
+/// `run` and `folds` find their kernels elsewhere, and take only the shape of folds from the file.
+bool readsSource(const OptionReader &reader) { return reader.knows("--kernel"); }
 
 std::string sourceOf(const CommandLine &given) {
   std::string source = given.operands.empty() ? "-" : given.operands.front();
@@ -47,9 +51,22 @@ void dropWhatDoesNotApply(std::vector<StoredOption> &stored, const CommandLine &
   std::erase_if(stored, [&](const StoredOption &option) {
     const std::string &name = option.words.front();
     // A launch has arguments of its own.
-    return isReplaced(option, given) || (name == "--arg" && reader.knows("--launch")) ||
+    return isReplaced(option, given) || (!readsSource(reader) && !reader.hasKey(name)) ||
+           (name == "--arg" && reader.knows("--launch")) ||
            (name.starts_with("--") && !reader.knows(name));
   });
+}
+
+/// A file that nobody named does not keep a program from running.
+std::vector<StoredOption> readOrPassOver(const std::string &path, const OptionTable &table) {
+  try {
+    return readSettingsFile(path, "-", table);
+  } catch (LocatedUsageError &mistake) {
+    mistake.reason.severity = Diagnostic::Severity::Warning;
+    mistake.reason.message += "; the file is not used";
+    report({mistake.reason});
+    return {};
+  }
 }
 
 } // namespace
@@ -59,10 +76,12 @@ UsedSettings applyWithSettings(const CommandLine &given, const OptionReader &rea
   UsedSettings used;
   std::vector<StoredOption> stored;
   if (reader.knows("--config")) {
-    std::string source = sourceOf(given);
+    std::string source = readsSource(reader) ? sourceOf(given) : "-";
     used.path = chooseFile(given, source);
     if (!used.path.empty())
-      stored = readSettingsFile(used.path, source.empty() ? "-" : source, table);
+      stored = readsSource(reader) || given.find("--config")
+                   ? readSettingsFile(used.path, source.empty() ? "-" : source, table)
+                   : readOrPassOver(used.path, table);
   }
   dropWhatDoesNotApply(stored, given, reader);
 

@@ -24,12 +24,12 @@ std::optional<std::string> takeString(std::string_view &bytes) {
 } // namespace
 
 Record &Record::add(std::string name, std::string value) {
-  fields.emplace_back(std::move(name), std::move(value));
+  named.emplace_back(std::move(name), std::move(value));
   return *this;
 }
 
 std::string Record::text(std::string_view name) const {
-  for (const auto &[key, value] : fields)
+  for (const auto &[key, value] : named)
     if (key == name)
       return value;
   return "";
@@ -44,15 +44,32 @@ uint64_t Record::number(std::string_view name) const {
 
 std::vector<std::string> Record::all(std::string_view name) const {
   std::vector<std::string> values;
-  for (const auto &[key, value] : fields)
+  for (const auto &[key, value] : named)
     if (key == name)
       values.push_back(value);
   return values;
 }
 
+Record Record::only(std::string_view name) const {
+  Record kept = *this;
+  std::erase_if(kept.named, [&](const auto &field) { return field.first != name; });
+  return kept;
+}
+
+Record Record::without(std::string_view name) const {
+  Record kept = *this;
+  std::erase_if(kept.named, [&](const auto &field) { return field.first == name; });
+  return kept;
+}
+
+Record &Record::append(const Record &other) {
+  named.insert(named.end(), other.named.begin(), other.named.end());
+  return *this;
+}
+
 std::string Record::encode() const {
   std::string bytes(title);
-  for (const auto &[name, value] : fields)
+  for (const auto &[name, value] : named)
     for (const std::string *part : {&name, &value})
       bytes.append(std::to_string(part->size())).append(":").append(*part);
   return bytes + checksumOf(bytes);

@@ -2,6 +2,8 @@
 
 #include "clfold/Frontend/Files.h"
 #include "clfold/Layer/Environment.h"
+#include "clfold/LayerService/CompleteFolds.h"
+#include "clfold/Run/Pretence.h"
 #include "clfold/Run/RunProgram.h"
 
 namespace clfold {
@@ -19,7 +21,8 @@ clfold verify FILE ...   run the original and the fold on a device, and compare 
 clfold tune FILE ...     find the fastest fold that gives the right results there
 clfold report FILE ...   say whether each kernel fits a device, and if not, why
 clfold devices           list the devices of this machine, and their limits
-clfold run -- PROGRAM    repair the launches of an unmodified program as it runs)",
+clfold run -- PROGRAM    repair the launches of an unmodified program as it runs
+clfold folds FILE        add the folds that a board without clfold has recorded as missing)",
     .details = R"(Each subcommand has its own --help.
 
 Example: a kernel written for 500 work-items, on a device that allows 100.
@@ -134,7 +137,32 @@ constexpr Command runCommand{
 
 bool runProgram(Invocation &given, const TypedCommand &typed) {
   given.run.variables[environment::program] = ownProgram().string();
+  if (!given.shapeWords.empty())
+    given.run.variables[environment::foldFlags] = shellLine(given.shapeWords);
+  if (!given.profile.empty())
+    pretendToBe(loadProfile(given.profile, given.device), given.run);
+  else if (!given.device.empty())
+    throw UsageError(
+        "--device chooses among the devices of a --profile; the program chooses its own");
   endAs(runUnderLayer(given.run, typed.operands));
+}
+
+constexpr Command foldsCommand{
+    .id = ForFolds,
+    .name = "clfold folds",
+    .summary = "add what a board has recorded to a file of folds",
+    .description =
+        "clfold folds makes the folds that a board without clfold has recorded as missing "
+        "from a file of folds, adds them to it, and lists what it holds. It needs no device.",
+    .synopsis = "clfold folds FILE [options]",
+    .exitStatus = "0 done; 1 a recorded launch cannot be repaired, or the file cannot be read or "
+                  "written; 2 wrong usage."};
+
+bool runFolds(Invocation &given, const TypedCommand &typed) {
+  std::string path = onlyInput(typed.operands);
+  if (path == "-")
+    throw UsageError("'clfold folds' changes its file, which cannot be standard input");
+  return completeFolds(path, shellLine(given.shapeWords), readShapeFlags);
 }
 
 } // namespace
@@ -145,7 +173,8 @@ std::span<const Subcommand> subcommands() {
                                        {"tune", tuneCommand, runTune},
                                        {"report", reportCommand, runReport},
                                        {"devices", devicesCommand, runDevices},
-                                       {"run", runCommand, runProgram}};
+                                       {"run", runCommand, runProgram},
+                                       {"folds", foldsCommand, runFolds}};
   return all;
 }
 

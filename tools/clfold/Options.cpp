@@ -13,6 +13,7 @@ using Value = const OptionValue &;
 
 constexpr CommandSet forLaunches = ForVerify | ForTune;
 constexpr CommandSet forSources = ForFold | ForReport | forLaunches;
+constexpr CommandSet forShapes = forSources | ForRun | ForFolds;
 constexpr CommandSet forAll = ~0U;
 
 constexpr Option::Key isKey = Option::Key::Plain;
@@ -176,6 +177,11 @@ OptionGroup deviceOptions(Invocation &to) {
      "take limits and macros from saved 'clfold devices --json', or from a built-in profile; see "
      "'clfold devices --profiles'",
      stores(to.profile, someText), Option::Key::Path, profileNames},
+    {"--profile FILE|NAME", ForRun,
+     "pretend that the device has this one's limits, and make the folds for it; see 'clfold "
+     "devices'",
+     stores(to.profile, someText), Option::Key::None, profileNames},
+    {"--device DEVICE", ForRun, "which of the devices in that file", stores(to.device, someText)},
     {"--max-work-group-size N", forSources, "its CL_DEVICE_MAX_WORK_GROUP_SIZE, or a lower limit",
      stores(to.fold.limits.groupItems, &OptionValue::count), isKey},
     {"--max-work-item-sizes X,Y,Z", forSources, "its CL_DEVICE_MAX_WORK_ITEM_SIZES",
@@ -229,25 +235,25 @@ OptionGroup checkOptions(Invocation &to) {
 
 OptionGroup shapeOptions(Invocation &to) {
   return {"The shape of the output", {
-    {"--physical-size X[,Y[,Z]]", forSources, "fold to this size (default: the best that fits)",
+    {"--physical-size X[,Y[,Z]]", forShapes, "fold to this size (default: the best that fits)",
      [&](Value value) { to.fold.physicalSize = value.groupSize(value.text); }, isKey},
-    {"--layout strided|blocked", forSources,
+    {"--layout strided|blocked", forShapes,
      "neighbouring items go to neighbouring work-items (strided, the default), or to the same one",
      [&](Value value) {
        to.fold.layout = value.text == "strided" ? Layout::Strided : Layout::Blocked;
        to.tune.fixesLayout = true;
      }, isKey},
-    {"--unroll N", forSources, "unroll item loops of up to N trips (default: 16; 1 for none)",
+    {"--unroll N", forShapes, "unroll item loops of up to N trips (default: 16; 1 for none)",
      [&](Value value) { to.fold.unroll = std::max<uint64_t>(value.countOrZero(), 1); }, isKey},
-    {"--jam", forSources,
+    {"--jam", forShapes,
      "whether item loops go inside loops over local memory (default: up to 16 trips)",
      sets(to.fold.jam, true), isKey},
-    {"--no-jam", forSources, "", sets(to.fold.jam, false)},
-    {"--optimize", forSources,
+    {"--no-jam", forShapes, "", sets(to.fold.jam, false)},
+    {"--optimize", forShapes,
      "whether the group's loops are optimised; without that, the fold is the plain one (default: "
      "yes)",
      [&](Value) { to.fold.optimises = to.tune.fixesOptimisation = true; }, isKey},
-    {"--no-optimize", forSources, "",
+    {"--no-optimize", forShapes, "",
      [&](Value) {
        to.fold.optimises = false;
        to.tune.fixesOptimisation = true;
@@ -265,18 +271,19 @@ OptionGroup shapeOptions(Invocation &to) {
 
 OptionGroup popcountOptions(Invocation &to) {
   return {"Hand-written bit counts", {
-    {"--popcount", forSources,
-     "whether they become popcount wherever that is proved to give the same result (default: yes)",
+    {"--popcount", forShapes,
+     "whether they become popcount wherever that is proved to give the same result (default: yes, "
+     "but not for an unmodified program)",
      [&](Value) {
        if (to.fold.popcount == PopcountForm::AsWritten)
          to.fold.popcount = PopcountForm::Builtin;
      }, isKey},
-    {"--no-popcount", forSources, "",
+    {"--no-popcount", forShapes, "",
      [&](Value) {
        to.fold.popcount = PopcountForm::AsWritten;
        to.tune.fixesPopcount = true;
      }},
-    {"--popcount-form builtin|masks", forSources,
+    {"--popcount-form builtin|masks", forShapes,
      "the device's instruction (default), or portable arithmetic",
      [&](Value value) {
        to.fold.popcount = value.text == "builtin" ? PopcountForm::Builtin : PopcountForm::Masks;
@@ -352,8 +359,8 @@ OptionGroup outputOptions(Invocation &to) {
 
 OptionGroup settingsOptions(Invocation &to) {
   return {"Defaults come from the nearest file named .clfold in or above the input's folder", {
-    {"--config FILE", forSources, "take them from this file, or from none", isLookedUp},
-    {"--no-config", forSources, "", isLookedUp},
+    {"--config FILE", forShapes, "take them from this file, or from none", isLookedUp},
+    {"--no-config", forShapes, "", isLookedUp},
     {"--dump-config", ForFold, "print that file's path and the options taken from it",
      sets(to.showsSettings, true)},
   }};
@@ -403,24 +410,49 @@ OptionGroup helpOptions() {
 }
 // clang-format on
 
+/// The layer folds in another process, which gets these options as words.
+OptionGroup keepingWords(OptionGroup group, Invocation &to) {
+  for (Option &option : group.options)
+    if (option.commands == forShapes)
+      option.effect = [effect = option.effect, &to](Value value) {
+        effect(value);
+        to.shapeWords.insert(to.shapeWords.end(), value.words.begin(), value.words.end());
+      };
+  return group;
+}
+
 } // namespace
 
 OptionTable optionTable(Invocation &to) {
-  return {kernelOptions(to),
+  return {layerOptions(to.run, ForRun),
+          kernelOptions(to),
           searchOptions(to),
           launchOptions(to),
           anyLaunchOptions(to.fold.launch),
           deviceOptions(to),
           checkOptions(to),
-          shapeOptions(to),
-          popcountOptions(to),
+          keepingWords(shapeOptions(to), to),
+          keepingWords(popcountOptions(to), to),
           buildOptions(to),
           outputOptions(to),
           settingsOptions(to),
           messageOptions(to),
           listingOptions(to.devices),
-          layerOptions(to.run, ForRun),
+
           helpOptions()};
+}
+
+void readShapeFlags(std::span<const std::string> words, const std::string &, FoldOptions &to) {
+  Invocation given;
+  given.fold = to;
+  OptionTable table{shapeOptions(given), popcountOptions(given)};
+  OptionReader reader(table, {.id = ForFolds, .name = "clfold folds"});
+  CommandLine line = reader.read(words);
+  if (!line.operands.empty())
+    throw UsageError("'" + line.operands.front() + "' is not a flag for a fold");
+  for (const OptionValue &option : line.options)
+    reader.apply(option);
+  to = given.fold;
 }
 
 } // namespace clfold

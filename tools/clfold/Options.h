@@ -19,6 +19,7 @@ enum CommandId : CommandSet {
   ForReport = 1 << 3,
   ForDevices = 1 << 4,
   ForRun = 1 << 5,
+  ForFolds = 1 << 6,
 };
 
 /// All that the options of one command say. What several commands share is in the base.
@@ -30,6 +31,7 @@ struct Invocation : LaunchOptions {
   DeviceListing devices;
   RunOptions run;
 
+  std::vector<std::string> shapeWords; ///< The options that choose the shape of a fold.
   bool showsSettings = false;
   UsedSettings settings;
   Diagnostics warnings; ///< About the command line.
@@ -37,5 +39,8 @@ struct Invocation : LaunchOptions {
 
 /// Its effects write to `to`.
 OptionTable optionTable(Invocation &to);
+
+/// Gives effect to an invocation's `shapeWords`, for one kernel. Throws a UsageError.
+void readShapeFlags(std::span<const std::string> words, const std::string &kernel, FoldOptions &to);
 
 } // namespace clfold

@@ -68,7 +68,7 @@ bool run(const Subcommand &chosen, Words words) {
     return true;
   }
   if (chosen.word.empty() && !words.empty() && words.front() == "answer-layer") {
-    serveLayer();
+    serveLayer(readShapeFlags);
     return true;
   }
 

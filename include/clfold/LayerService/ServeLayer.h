@@ -1,9 +1,11 @@
 // `clfold answer-layer`, which the layer starts.
 #pragma once
 
+#include "clfold/LayerService/LayerService.h"
+
 namespace clfold {
 
 /// Answers the layer's request on standard input.
-void serveLayer();
+void serveLayer(const FlagReader &readFlags);
 
 } // namespace clfold

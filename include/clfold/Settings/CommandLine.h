@@ -30,6 +30,9 @@ public:
 
   bool knows(std::string_view name) const { return findOption(options, name); }
 
+  /// Whether the command's own row of that name is a key of `.clfold`, or the opposite of one.
+  bool hasKey(std::string_view name) const;
+
   CommandLine read(std::span<const std::string> words) const;
 
   /// The option at the front of `words`.

@@ -47,6 +47,7 @@ public:
                            uint64_t most = std::numeric_limits<uint64_t>::max()) const;
   int64_t signedInteger(int64_t least, int64_t most) const;
   double number() const;
+  const nlohmann::json &json() const { return *node; }
 
   [[noreturn]] void fail(const std::string &message) const;
 

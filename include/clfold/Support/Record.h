@@ -20,12 +20,18 @@ public:
   uint64_t number(std::string_view name) const;
   std::vector<std::string> all(std::string_view name) const;
 
+  using Fields = std::vector<std::pair<std::string, std::string>>;
+  const Fields &fields() const { return named; }
+  Record only(std::string_view name) const;
+  Record without(std::string_view name) const;
+  Record &append(const Record &other);
+
   std::string encode() const;
   /// Nothing if the bytes are cut short, damaged or of another version.
   static std::optional<Record> decode(std::string_view bytes);
 
 private:
-  std::vector<std::pair<std::string, std::string>> fields;
+  Fields named;
 };
 
 } // namespace clfold

@@ -1,0 +1,1 @@
+clfold_library(FoldsFile Entries.cpp Format.cpp RecordJson.cpp Storage.cpp)
