@@ -22,13 +22,14 @@ if(CLFOLD_BUILD_COMPILER)
   target_sources(clfold-unit-tests PRIVATE
     BuildOptionsTest.cpp
     EncodingTest.cpp
+    FoldsFileTest.cpp
     FoldTest.cpp
     RawLexerTest.cpp
     TreeTest.cpp
     TuneTest.cpp
     VerifyTest.cpp
   )
-  target_link_libraries(clfold-unit-tests PRIVATE clfoldFold clfoldTune clfoldVerify)
+  target_link_libraries(clfold-unit-tests PRIVATE clfoldFold clfoldFoldsFile clfoldTune clfoldVerify)
   target_include_directories(clfold-unit-tests PRIVATE "${PROJECT_SOURCE_DIR}/lib/Fold")
 endif()
 

@@ -132,6 +132,8 @@ constexpr Command runCommand{
     .description = "clfold run starts an unmodified program, and folds each launch that its "
                    "device is too small for.",
     .synopsis = "clfold run [options] -- PROGRAM [ARGUMENTS]",
+    .details = "clfold-run is the same for a board without Clang, with the options of the layer "
+               "alone. docs/boards.md has more.",
     .exitStatus = "the program's own, as are its signals; 127 means that it could not be started.",
     .runsProgram = true};
 
