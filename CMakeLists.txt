@@ -9,6 +9,7 @@ set(CLFOLD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,u
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(CompilerSettings)
 include(Parts)
+include(UseOpenCL)
 
 add_subdirectory(lib/Support)
 add_subdirectory(lib/Geometry)
@@ -23,6 +24,7 @@ if(CLFOLD_XXHASH_HEADERS)
   add_subdirectory(lib/FoldsFile)
   add_subdirectory(lib/Layer)
   add_subdirectory(lib/Run)
+  add_subdirectory(tools/clfold-run)
 endif()
 add_subdirectory(tools/clfold-device)
 
@@ -61,6 +63,7 @@ add_dependencies(clfold-device check-parts)
 
 add_subdirectory(tools/man)
 include(Install)
+include(Package)
 
 if(CLFOLD_BUILD_TESTS)
   enable_testing()

@@ -1,6 +1,12 @@
 # The installed tree can be moved: its programs find their parts by paths relative to themselves,
 # which is why these folders are fixed.
-install(TARGETS clfold-device DESTINATION bin)
+install(TARGETS clfold-device DESTINATION bin COMPONENT runtime)
+if(TARGET clfoldLayer)
+  install(TARGETS clfold-run DESTINATION bin COMPONENT runtime)
+  install(TARGETS clfoldLayer DESTINATION lib COMPONENT runtime)
+endif()
+install(FILES README.md NOTICE DESTINATION share/doc/clfold COMPONENT runtime)
+install(DIRECTORY docs DESTINATION share/doc/clfold COMPONENT runtime)
 if(NOT CLFOLD_BUILD_COMPILER)
   return()
 endif()
@@ -8,7 +14,6 @@ endif()
 set_target_properties(clfold clfoldLibrary PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS clfold EXPORT clfoldTargets DESTINATION bin)
 install(TARGETS clfoldLibrary EXPORT clfoldTargets DESTINATION lib)
-install(TARGETS clfoldLayer DESTINATION lib)
 foreach(header Fold/Fold Frontend/BuildOptions Frontend/Diagnostic Frontend/SourceInput
                Geometry/IndexSpace Geometry/LaunchPlan Geometry/PhysicalSize Geometry/Size
                Geometry/SubGroups Host/Host
@@ -22,8 +27,6 @@ install(FILES tools/completion/clfold.fish DESTINATION share/fish/vendor_complet
 install(DIRECTORY editors DESTINATION share/clfold)
 install(FILES "${CLFOLD_CLANG_HEADERS}/opencl-c-base.h" "${CLFOLD_CLANG_HEADERS}/opencl-c.h"
         DESTINATION share/clfold/include)
-install(FILES README.md NOTICE DESTINATION share/doc/clfold)
-install(DIRECTORY docs DESTINATION share/doc/clfold)
 # Without what the Makefile's example builds in its own folder.
 install(DIRECTORY examples DESTINATION share/doc/clfold USE_SOURCE_PERMISSIONS
         REGEX "/makefile/(mirror[^/]*|\\.gitignore)$" EXCLUDE PATTERN __pycache__ EXCLUDE)
@@ -33,14 +36,3 @@ write_basic_package_version_file(clfoldConfigVersion.cmake COMPATIBILITY AnyNewe
 install(EXPORT clfoldTargets NAMESPACE clfold:: DESTINATION lib/cmake/clfold)
 install(FILES cmake/clfoldConfig.cmake "${PROJECT_BINARY_DIR}/clfoldConfigVersion.cmake"
         DESTINATION lib/cmake/clfold)
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The clfold project")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Folds OpenCL C kernels for devices with small work-groups")
-set(CPACK_PACKAGE_DESCRIPTION "A source-to-source transformer, a tuner and an OpenCL layer.")
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libbdd0c2, libc6, libclang-cpp${CLFOLD_LLVM_VERSION}, libllvm${CLFOLD_LLVM_VERSION}, libstdc++6, ocl-icd-libopencl1 | libopencl1")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-${CLFOLD_LLVM_VERSION}, libclc-${CLFOLD_LLVM_VERSION}, oclgrind, pocl-opencl-icd")
-include(CPack)

@@ -32,6 +32,7 @@ clfold_part(Layer                Launch Launcher Target FoldsFile)
 clfold_part(Kit                  Device)
 clfold_part(Run                  Usage Device Layer)
 clfold_part(tools/clfold-device  Usage Worker Kit)
+clfold_part(tools/clfold-run     Run)
 
 # These link LLVM and Clang, so none may use Worker.
 clfold_part(LLVM)

@@ -43,6 +43,9 @@ for program in ("clinfo", "dpkg-deb", "fish", "mandoc", "ptxas", "vim", "zsh"):
         config.available_features.add(program)
 if config.clfold_sanitizers:
     config.available_features.add("sanitized")
+for target in ("arm64", "armhf"):
+    if (build_dir / f"runtime-{target}" / "CPackConfig.cmake").is_file():
+        config.available_features.add(f"runtime-{target}")
 # The examples run under the system's Python.
 if subprocess.run("/usr/bin/python3 -c 'import pyopencl' 2>/dev/null", shell=True).returncode == 0:
     config.available_features.add("pyopencl")

@@ -13,7 +13,7 @@ released=test/release/Inputs
 lint_format() {
   install_packages clang-format-19
   find benchmarks examples include lib test tools -path "$released" -prune -o \( -name '*.h' -o -name '*.cpp' \) -print0 |
-    xargs -0 clang-format-19 --dry-run --Werror benchmarks/*.c examples/*/*.c test/{host,layer}/Inputs/*.c
+    xargs -0 clang-format-19 --dry-run --Werror benchmarks/*.c examples/*/*.c test/{host,layer,runtime}/Inputs/*.c
 }
 
 lint_shell() {

@@ -17,6 +17,14 @@ if [[ ${LIT_FILTER:-mutants} == *mutants* ]] && ! "${get_kernels[@]}"; then
   "${get_kernels[@]}" || true
 fi
 
+# The packages for boards, which test/runtime runs under an emulator.
+if [[ ${LIT_FILTER:-runtime} == *runtime* ]]; then
+  strictness=$(sed -n 's/^CLFOLD_WERROR:BOOL=//p' "$build/CMakeCache.txt")
+  for target in arm64 armhf; do
+    "$root/tools/package-runtime.sh" "$target" "-DCLFOLD_WERROR=$strictness"
+  done
+fi
+
 # A plain build leaves out a suite whose tools are missing. Here that is an error.
 status=0
 for suite in unit lit; do

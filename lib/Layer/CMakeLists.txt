@@ -1,4 +1,3 @@
-find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
 # This is loaded into other people's programs. It links nothing of LLVM, and not the ICD loader either.
@@ -13,7 +12,7 @@ set_target_properties(clfoldLayer PROPERTIES
 # Every launch passes through it.
 target_compile_options(clfoldLayer PRIVATE -O2 -fvisibility-inlines-hidden)
 target_compile_definitions(clfoldLayer PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
-target_include_directories(clfoldLayer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(clfoldLayer PRIVATE clfoldLaunch clfoldTarget clfoldFoldsFile Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(clfoldLayer SYSTEM PRIVATE "${CLFOLD_OPENCL_HEADERS}")
 target_link_options(clfoldLayer PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete)

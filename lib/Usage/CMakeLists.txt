@@ -1,1 +1,1 @@
-clfold_library(Usage Help.cpp OptionTable.cpp OptionValue.cpp)
+clfold_library(Usage Help.cpp OptionTable.cpp OptionValue.cpp PlainReader.cpp)

@@ -46,7 +46,7 @@ Owned<cl_kernel> BuiltProgram::createKernel(const std::string &name) const {
 }
 
 KernelInfo describeKernel(cl_kernel kernel, cl_device_id device) {
-  auto *get = clGetKernelWorkGroupInfo;
+  auto get = clGetKernelWorkGroupInfo;
   KernelInfo info;
   info.name = queryString(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
   info.maxWorkGroupSize = queryValue<size_t>(get, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);

@@ -1,11 +1,7 @@
 // The OpenCL API with owned handles, named errors and typed queries.
 #pragma once
 
-// The 3.0 headers name every query, but only the functions of 1.2 are called.
-#define CL_TARGET_OPENCL_VERSION 300
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <CL/cl.h>
-
+#include "DriverLibrary.h"
 #include "clfold/Launch/KernelLaunch.h"
 
 #include <memory>

@@ -2,6 +2,7 @@
 
 #include "clfold/Device/Messages.h"
 #include "clfold/Usage/Help.h"
+#include "clfold/Usage/PlainReader.h"
 
 #include <map>
 
@@ -103,32 +104,27 @@ void readOperands(const std::vector<std::string> &operands, DeviceCommand &comma
 
 } // namespace
 
-// LLVM's option library, which reads the words of clfold, must stay out of this program.
 DeviceCommand parseDeviceCommand(const std::vector<std::string> &words) {
   DeviceCommand command;
   OptionTable table = optionTable(command);
   std::vector<const Option *> options = optionsOf(table, forAll);
   std::vector<std::string> operands;
   std::map<std::string, std::string> values;
-  for (auto word = words.begin(); word != words.end(); ++word) {
-    if (!word->starts_with('-')) {
-      operands.push_back(*word);
+  for (std::span rest = words; !rest.empty();) {
+    if (!rest.front().starts_with('-')) {
+      operands.push_back(rest.front());
+      rest = rest.subspan(1);
       continue;
     }
-    std::string name = word->substr(0, word->find('='));
-    bool isSeparate = name == *word;
-    const Option *option = findOption(options, name);
-    if (!option || (!option->takesValue() && !isSeparate))
-      throw UsageError("unknown option '" + name + "'");
+    OptionValue value = readPlainOption(options, rest);
     // Each flag asks for a text, and for nothing else.
-    if (!option->takesValue()) {
-      option->apply({name});
+    if (const Option *option = findOption(options, value.name); !option->takesValue()) {
+      option->apply(value);
       return command;
     }
-    if (isSeparate && ++word == words.end())
-      throw UsageError(name + " needs a value");
-    if (!values.emplace(name, word->substr(isSeparate ? 0 : name.size() + 1)).second)
-      throw UsageError(name + " is given twice");
+    if (!values.emplace(value.name, value.text).second)
+      throw UsageError(value.name + " is given twice");
+    rest = rest.subspan(value.words.size());
   }
   readOperands(operands, command);
   for (const auto &[name, text] : values) {
@@ -142,7 +138,7 @@ DeviceCommand parseDeviceCommand(const std::vector<std::string> &words) {
 
 std::string describeProgram(Action action) {
   DeviceCommand unused;
-  constexpr std::string_view related[] = {"clfold", "clfold devices"};
+  constexpr std::string_view related[] = {"clfold", "clfold devices", "clfold-run"};
   return action == Action::Version ? "clfold-device " CLFOLD_VERSION "\n"
          : action == Action::Help  ? helpText(program, optionTable(unused))
                                    : manualPage(program, optionTable(unused), related);

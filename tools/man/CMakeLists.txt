@@ -1,5 +1,5 @@
-# Each program prints its own pages, which it cannot do in a cross build.
-if(CMAKE_CROSSCOMPILING)
+# Each program prints its own pages, which takes an emulator in a cross build.
+if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   return()
 endif()
 
@@ -8,11 +8,17 @@ function(add_page)
   string(JOIN - name ${ARGV})
   add_custom_command(OUTPUT ${name}.1 COMMAND ${ARGV} --help-man > ${name}.1 DEPENDS ${ARGV0} VERBATIM)
   add_custom_target(${name}-page ALL DEPENDS ${name}.1)
-  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${name}.1" DESTINATION share/man/man1)
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${name}.1" DESTINATION share/man/man1 COMPONENT ${component})
 endfunction()
 
+set(component runtime)
 add_page(clfold-device)
+# With the compiler, the page of `clfold run` has that name, and serves both.
+if(TARGET clfold-run AND NOT CLFOLD_BUILD_COMPILER)
+  add_page(clfold-run)
+endif()
 if(CLFOLD_BUILD_COMPILER)
+  set(component Unspecified)
   add_page(clfold)
   foreach(subcommand verify tune report devices run folds)
     add_page(clfold ${subcommand})

@@ -1,0 +1,27 @@
+# Run by cpack. Asks for the oldest libc and libstdc++ that have the symbol versions which the staged
+# files name. dpkg-shlibdeps could tell that only with the target's own packages installed.
+function(newest_version prefix result)
+  file(GLOB_RECURSE binaries "${CPACK_TEMPORARY_DIRECTORY}/*")
+  list(FILTER binaries INCLUDE REGEX "/(bin|lib)/[^/]+$")
+  set(versions "")
+  foreach(binary IN LISTS binaries)
+    file(STRINGS "${binary}" named REGEX "^${prefix}[0-9]+$")
+    list(APPEND versions ${named})
+  endforeach()
+  list(SORT versions COMPARE NATURAL)
+  list(POP_BACK versions newest)
+  string(REGEX MATCH "[0-9]+$" number "${newest}")
+  set(${result} "${number}" PARENT_SCOPE)
+endfunction()
+
+if(CPACK_GENERATOR STREQUAL DEB)
+  newest_version("GLIBC_2\\." glibc)
+  newest_version("GLIBCXX_3\\.4\\." glibcxx)
+  # GCC 11 brought GLIBCXX_3.4.29, and each later one the next number; GCC 13 brought two.
+  math(EXPR gcc "${glibcxx} - 18")
+  if(glibcxx GREATER 31)
+    math(EXPR gcc "${gcc} - 1")
+  endif()
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.${glibc}), libstdc++6 (>= ${gcc})")
+  message(STATUS "It needs ${CPACK_DEBIAN_PACKAGE_DEPENDS}")
+endif()
