@@ -19,9 +19,9 @@ constexpr Command program{
     .synopsis = "clfold-run --folds FILE [options] -- PROGRAM [ARGUMENTS]",
     .details = R"(A launch that the file lacks fails as it would have, and is recorded in the file:
 
-    clfold-run --folds app.json -- ./app     on the board: records what is missing
-    clfold folds app.json                    on a workstation: adds those folds
-    clfold-run --folds app.json -- ./app     on the board: runs them
+    clfold-run --folds app.folds -- ./app     on the board: records what is missing
+    clfold folds app.folds                    on a workstation: adds those folds
+    clfold-run --folds app.folds -- ./app     on the board: runs them
 
 The file holds kernel source, so trust it as you trust code. Where clfold is installed beside
 clfold-run, missing folds are made at once. docs/boards.md has the whole story.)",

@@ -8,7 +8,7 @@ from pathlib import Path
 root = Path(sys.argv[1])
 pages = [root / "README.md", root / "examples/README.md", *sorted(root.glob("docs/*.md"))]
 # At the start of a line, of an indented block, or of a table's row.
-COMMAND = re.compile(r"^(?: {4}|\| `)?(clfold(?:-device)? [^`\n]*)(?:$|` \|)", re.M)
+COMMAND = re.compile(r"^(?: {4}|\| `)?(clfold(?:-device|-run)? [^`\n]*)(?:$|` \|)", re.M)
 PLACEHOLDER = re.compile(r"\b(FILE|LAUNCH)\b")
 
 
