@@ -3,7 +3,7 @@
 install(TARGETS clfold-device DESTINATION bin COMPONENT runtime)
 if(TARGET clfoldLayer)
   install(TARGETS clfold-run DESTINATION bin COMPONENT runtime)
-  install(TARGETS clfoldLayer DESTINATION lib COMPONENT runtime)
+  install(TARGETS clfoldLayer clfoldPreload DESTINATION lib COMPONENT runtime)
 endif()
 install(FILES README.md NOTICE DESTINATION share/doc/clfold COMPONENT runtime)
 install(DIRECTORY docs DESTINATION share/doc/clfold COMPONENT runtime)

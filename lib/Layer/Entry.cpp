@@ -1,5 +1,6 @@
-// The entry points that an ICD loader looks for in a layer.
+// The entry points that an ICD loader, or the preloaded library, looks for in a layer.
 #include "Driver.h"
+#include "Gaps.h"
 #include "Settings.h"
 #include "clfold/Layer/Environment.h"
 
@@ -19,7 +20,31 @@ void restoreLayerList() {
     setenv(environment::layers, saved, 1);
 }
 
-std::atomic<bool> isInitialised = false;
+/// An address in whoever has started the layer.
+std::atomic<const void *> starter = nullptr;
+
+cl_int startLayer(const void *caller, cl_uint entries, const cl_icd_dispatch *below,
+                  cl_uint *entriesOut, const cl_icd_dispatch **tableOut) {
+  static cl_icd_dispatch table;
+  // A second start, by a list that names us twice, would make us call ourselves.
+  if (const void *none = nullptr;
+      !below || !entriesOut || !tableOut || !starter.compare_exchange_strong(none, caller))
+    return CL_INVALID_VALUE;
+  *entriesOut = std::min<size_t>(entries, sizeof table / sizeof(void *));
+  next = {};
+  std::memcpy(&next, below, *entriesOut * sizeof(void *));
+  fillGaps();
+  table = next;
+  for (auto intercept :
+       {interceptCallbacks, interceptExtensions, interceptContexts, interceptEvents,
+        interceptQueues, interceptPrograms, interceptSubstitutes, interceptBinaries,
+        interceptKernels, interceptLimits, interceptSubGroups, interceptLaunches})
+    intercept(table);
+  *tableOut = &table;
+  restoreLayerList();
+  tell(Event::Loaded, "");
+  return CL_SUCCESS;
+}
 
 } // namespace
 
@@ -36,34 +61,22 @@ cl_int CL_API_CALL clGetLayerInfo(cl_layer_info name, size_t room, void *value, 
 
 cl_int CL_API_CALL clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint *entriesOut,
                                const cl_icd_dispatch **tableOut) {
-  static cl_icd_dispatch table;
-  // A second start, by a list that names us twice, would make us call ourselves.
-  if (!below || !entriesOut || !tableOut || isInitialised.exchange(true))
-    return CL_INVALID_VALUE;
-  *entriesOut = std::min<size_t>(entries, sizeof table / sizeof(void *));
-  std::memcpy(&next, below, *entriesOut * sizeof(void *));
-  table = next;
-  for (auto intercept :
-       {interceptCallbacks, interceptExtensions, interceptContexts, interceptEvents,
-        interceptQueues, interceptPrograms, interceptSubstitutes, interceptBinaries,
-        interceptKernels, interceptLimits, interceptSubGroups, interceptLaunches})
-    intercept(table);
-  *tableOut = &table;
-  restoreLayerList();
-  tell(Event::Loaded, "");
-  return CL_SUCCESS;
+  return startLayer(__builtin_return_address(0), entries, below, entriesOut, tableOut);
 }
 
 /// Khronos's newer loaders skip a layer without these two. No property concerns us.
 cl_int CL_API_CALL clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *below,
                                              cl_uint *entriesOut, const cl_icd_dispatch **tableOut,
                                              const cl_properties *) {
-  return clInitLayer(entries, below, entriesOut, tableOut);
+  return startLayer(__builtin_return_address(0), entries, below, entriesOut, tableOut);
 }
 
 cl_int CL_API_CALL clDeinitLayer() {
-  isInitialised = false;
+  starter = nullptr;
   return CL_SUCCESS;
 }
+
+/// Tells the preloaded library whether a loader has layers.
+const void *clfoldStarter() { return starter; }
 
 } // extern "C"

@@ -1,1 +1,1 @@
-clfold_library(Run ChildProcess.cpp Pretence.cpp RunOptions.cpp RunProgram.cpp Summary.cpp)
+clfold_library(Run ChildProcess.cpp Preloading.cpp Pretence.cpp RunOptions.cpp RunProgram.cpp Summary.cpp)

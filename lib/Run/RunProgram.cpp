@@ -1,5 +1,6 @@
 #include "clfold/Run/RunProgram.h"
 
+#include "Preloading.h"
 #include "Summary.h"
 #include "clfold/Device/WorkerCommand.h"
 #include "clfold/FoldsFile/FoldsFile.h"
@@ -24,16 +25,17 @@ std::string variable(const char *name) {
 
 /// Ours comes first, nearest to the driver, so that other layers see what the program does.
 void addLayer(Variables &variables) {
-  std::string layer =
-      (ownProgram().parent_path().parent_path() / "lib" / "libclfold-layer.so").string();
+  fs::path folder = ownProgram().parent_path().parent_path() / "lib";
+  std::string layer = (folder / environment::layerFile).string();
   if (!fs::exists(layer) || layer.find(':') != std::string::npos)
     throw std::runtime_error("the layer '" + layer +
                              "' is missing, or has a colon in its path, which no loader reads");
   std::istringstream others(variable(environment::layers));
   for (std::string other; std::getline(others, other, ':');)
-    if (!other.empty() && !other.ends_with("libclfold-layer.so"))
+    if (!other.empty() && !other.ends_with(environment::layerFile))
       layer += ":" + other;
   variables[environment::layers] = variables[environment::savedLayers] = layer;
+  addPreload(variables, folder);
   // These two load binaries that they saved before, whose source the layer has never seen.
   for (auto [name, value] :
        {std::pair("OPENCV_OPENCL_CACHE_ENABLE", "0"), std::pair("PYOPENCL_NO_CACHE", "1")})

@@ -18,8 +18,8 @@ const std::set<std::string> &RunSummary::messages(const std::string &kind) const
 
 void RunSummary::print(std::ostream &out) const {
   if (messages("loaded").empty()) {
-    out << "clfold: warning: the layer was never loaded: the program made no OpenCL call, or its "
-           "loader has no layers\n";
+    out << "clfold: warning: the layer was never loaded: the program made no OpenCL call, or is "
+           "out of clfold's reach\n";
     return;
   }
   out << "clfold: " << messages("folded").size() << " folded, " << messages("refused").size()

@@ -3,6 +3,10 @@
 
 namespace clfold::environment {
 
+/// These two stand in one folder.
+inline constexpr const char *layerFile = "libclfold-layer.so";
+inline constexpr const char *preloadFile = "libclfold-preload.so";
+
 inline constexpr const char *layers = "OPENCL_LAYERS";
 inline constexpr const char *savedLayers = "CLFOLD_LAYERS";
 inline constexpr const char *program = "CLFOLD_PROGRAM";
