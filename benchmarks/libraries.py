@@ -7,11 +7,9 @@ lower is better. Exit status: 0 done, 1 something failed or a result changed, 2 
 """
 
 import argparse
-import os
 import shlex
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,47 +19,17 @@ from pathlib import Path
 sys.path.insert(1, str(Path(__file__).resolve().parent.parent / "test" / "support"))
 
 from captured import Captured
-from drivers import Driver, UnavailableError, find_driver
+from drivers import UnavailableError, find_driver
 from folding import CheckError
+from library_hosts import LIBRARIES, environment_of, host_command, run
 from timing import markdown_table, on_one_thread
 from worker import Worker, WorkerError
 
-HOSTS = Path(__file__).resolve().parent / "hosts"
-LIBRARIES = ("CLBlast", "clFFT", "OpenCV", "PyOpenCL")
-SYSTEM_PYTHON = "/usr/bin/python3"
-"""The one that sees the system's PyOpenCL."""
 FEWEST_ITEMS = 16
 SHORTEST_NANOSECONDS = 30_000
 """Below this, a launch times the driver more than the kernel."""
 Ratios = dict[str, float]
 """By the heading of their column."""
-
-
-def run(command: Sequence[str | Path], environment: Mapping[str, str]) -> bytes:
-    done = subprocess.run(command, capture_output=True, check=False, env=os.environ | environment)
-    if done.returncode != 0:
-        errors = done.stderr.decode(errors="replace").strip()[-2000:]
-        raise CheckError(f"`{shlex.join(map(str, command))[:200]}` failed:\n{errors}")
-    return done.stdout
-
-
-def environment_of(driver: Driver, scratch: Path) -> dict[str, str]:
-    """For a process that is to see this driver alone."""
-    if not driver.icd_files:
-        return driver.environment
-    vendors = tempfile.mkdtemp(dir=scratch)
-    for file in driver.icd_files:
-        shutil.copy(file, vendors)
-    return driver.environment | {"OCL_ICD_VENDORS": f"{vendors}/"}
-
-
-def host_command(library: str, scratch: Path) -> list[str | Path]:
-    if library != "OpenCV":
-        return [SYSTEM_PYTHON, HOSTS / f"use_{library.lower()}.py"]
-    program = scratch / "use_opencv"
-    flags = ["-I/usr/include/opencv4", "-lopencv_core", "-lopencv_imgproc"]
-    run(["clang++-19", HOSTS / "use_opencv.cpp", *flags, "-o", program], {})
-    return [program]
 
 
 def capture(library: str, args: argparse.Namespace, scratch: Path) -> Path:

@@ -38,17 +38,19 @@ def kernel_timer(worker: Worker, source: bytes, launch: Launch, runs: int = 3) -
     return lambda: min(worker.launch(source, launch, runs=runs).nanoseconds) / 1e9
 
 
+def children_seconds() -> float:
+    """The processor time of all the processes below this one that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def command_timer(command: Sequence[str], stdin: bytes = b"") -> Timer:
     """Uses processor time, which other programs disturb far less than they do the clock."""
 
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
     def run() -> float:
-        start = spent()
+        start = children_seconds()
         subprocess.run(command, input=stdin, capture_output=True, check=True)
-        return spent() - start
+        return children_seconds() - start
 
     return run
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the libraries whose kernels benchmarks/libraries.py times. Nothing else needs them.
+# Installs the libraries that benchmarks/libraries.py and whole_programs.py time.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
