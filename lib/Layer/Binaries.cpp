@@ -1,6 +1,7 @@
 // A binary that a program was handed may come back, in this run or a later one. Its source is
 // remembered for that.
 #include "Cache.h"
+#include "LibraryCaches.h"
 #include "Settings.h"
 #include "Substitutes.h"
 #include "clfold/Support/Checksum.h"
@@ -21,9 +22,12 @@ KnownBinaries &knownBinaries() {
   return known;
 }
 
-std::string keyOfBinary(const unsigned char *start, size_t size) {
-  std::string_view bytes(reinterpret_cast<const char *>(start), size);
-  return "binary " + std::to_string(size) + " " + checksumOf(bytes);
+std::string_view bytesOf(const unsigned char *start, size_t size) {
+  return {reinterpret_cast<const char *>(start), size};
+}
+
+std::string keyOfBinary(std::string_view bytes) {
+  return "binary " + std::to_string(bytes.size()) + " " + checksumOf(bytes);
 }
 
 void remember(const std::string &key, const std::shared_ptr<const Recipe> &recipe) {
@@ -77,12 +81,14 @@ cl_int CL_API_CALL getProgramInfo(cl_program program, cl_program_info name, size
   for (size_t at = 0; at < std::min({devices.size(), sizes.size(), size / sizeof(void *)}); ++at)
     if (std::shared_ptr<const Recipe> recipe = state->recipeFor(devices[at]);
         recipe && binaries[at] && sizes[at])
-      remember(keyOfBinary(binaries[at], sizes[at]), recipe);
+      remember(keyOfBinary(bytesOf(binaries[at], sizes[at])), recipe);
   return status;
 }
 
 /// `recipe` is null if its source is unknown.
-bool rejects(const Recipe *recipe) {
+bool rejects(const Recipe *recipe, std::string_view binary) {
+  if (!recipe && evictFromOpenCV(binary))
+    return true;
   if (recipe && recipe->showsSubGroups && !settings().subGroupSize) {
     tell(Event::Warning, "a binary is rejected, because it was built under --sub-group-size");
     return true;
@@ -105,10 +111,18 @@ cl_program CL_API_CALL createWithBinary(cl_context context, cl_uint count,
   auto state = std::make_shared<ProgramState>();
   bool isRejected = false;
   for (cl_uint at = 0; at < count; ++at) {
-    const auto &recipe = state->recipes[devices[at]] = recall(keyOfBinary(binaries[at], sizes[at]));
-    if (recipe && (!recipe->shrunkTo.empty() || !recipe->hollowKernels.empty()))
+    std::string_view binary = bytesOf(binaries[at], sizes[at]);
+    const auto &recipe = state->recipes[devices[at]] = recall(keyOfBinary(binary));
+    bool isSubstitute = recipe && (!recipe->shrunkTo.empty() || !recipe->hollowKernels.empty());
+    if (isSubstitute)
       state->substitutedFor = devices[at];
-    if (!rejects(recipe.get()))
+    // PyOpenCL has just checked the headers, so its build makes a better recipe than an old one.
+    if (!recipe || (!recipe->folder.empty() && !isSubstitute && !recipe->showsSubGroups))
+      if (std::optional<std::string> source = findPyOpenCLSource(binary)) {
+        state->text = std::move(source);
+        continue;
+      }
+    if (!rejects(recipe.get(), binary))
       continue;
     isRejected = true;
     if (statuses)

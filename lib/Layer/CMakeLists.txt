@@ -1,8 +1,8 @@
 find_package(Threads REQUIRED)
 
 # This is loaded into other people's programs. It links nothing of LLVM, and not the ICD loader either.
-add_library(clfoldLayer MODULE Answers.cpp StoredFolds.cpp
-  Binaries.cpp Cache.cpp Callbacks.cpp Capture.cpp Compiler.cpp Contexts.cpp
+add_library(clfoldLayer MODULE Answers.cpp LibraryCaches.cpp StoredFolds.cpp
+  Binaries.cpp Builds.cpp Cache.cpp Callbacks.cpp Capture.cpp Compiler.cpp Contexts.cpp
   DeviceFacts.cpp Driver.cpp Entry.cpp Events.cpp Extensions.cpp Folds.cpp Gaps.cpp Headers.cpp Kernels.cpp Launches.cpp
   Limits.cpp LocalMemory.cpp Log.cpp MacroProbe.cpp Programs.cpp Queues.cpp Registry.cpp Routes.cpp Scratch.cpp
   Settings.cpp StandIns.cpp SubGroups.cpp Substitutes.cpp)

@@ -4,6 +4,7 @@
 #include "clfold/Support/Checksum.h"
 
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -41,8 +42,9 @@ const std::string &cacheFolder() {
   return folder;
 }
 
-/// Removes what was used longest ago, the leftovers of killed writers included.
-void evict() {
+/// Removes what was used longest ago, the leftovers of killed writers included. Returns the bytes
+/// that stay.
+uint64_t evict() {
   std::vector<std::tuple<fs::file_time_type, uint64_t, fs::path>> entries;
   std::error_code error;
   for (fs::directory_iterator entry(cacheFolder(), error);
@@ -54,11 +56,23 @@ void evict() {
   }
   std::ranges::sort(entries, std::greater());
   uint64_t total = 0;
+  uint64_t kept = 0;
   for (const auto &[time, size, path] : entries) {
     total += size;
     if (total > settings().cacheBytes)
       fs::remove(path, error);
+    else
+      kept = total;
   }
+  return kept;
+}
+
+/// Listing a full folder takes longer than a launch, so it is done only at a process's first entry,
+/// and when its entries may have filled it.
+void makeRoom(uint64_t addedBytes) {
+  static std::atomic<uint64_t> usedBytes = settings().cacheBytes;
+  if ((usedBytes += addedBytes) > settings().cacheBytes)
+    usedBytes = evict();
 }
 
 std::string pathOf(const std::string &key) { return cacheFolder() + "/entry-" + checksumOf(key); }
@@ -76,6 +90,8 @@ std::optional<std::string> readFile(const std::string &path) {
   bytes << file.rdbuf();
   return bytes.str();
 }
+
+bool hasCache() { return !cacheFolder().empty(); }
 
 std::optional<Record> readCache(const std::string &key) {
   if (cacheFolder().empty())
@@ -103,7 +119,7 @@ void writeCache(const std::string &key, const Record &value) {
   bool isWhole = write(file, bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size());
   if (close(file) != 0 || !isWhole || rename(temporary.c_str(), pathOf(key).c_str()) != 0)
     unlink(temporary.c_str());
-  evict();
+  makeRoom(bytes.size());
 }
 
 } // namespace clfold::layer

@@ -5,6 +5,9 @@
 
 namespace clfold::layer {
 
+/// If not, it is no use to prepare an entry.
+bool hasCache();
+
 std::optional<Record> readCache(const std::string &key);
 void writeCache(const std::string &key, const Record &value);
 

@@ -1,12 +1,10 @@
 #include "Driver.h"
 
-#include "Callbacks.h"
 #include "Settings.h"
 
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <future>
 
 namespace clfold::layer {
 
@@ -31,7 +29,8 @@ Limits limitsOf(cl_kernel kernel, cl_device_id device) {
   std::vector<size_t> sizes =
       listOf<size_t>(next.clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
   for (size_t d = 0; d < std::min<size_t>(sizes.size(), dimensionCount); ++d)
-    extents[d] = std::clamp<uint64_t>(sizes[d], 1, settings().extentLimit ? (*settings().extentLimit)[d] : maxGroupItems);
+    extents[d] = std::clamp<uint64_t>(
+        sizes[d], 1, settings().extentLimit ? (*settings().extentLimit)[d] : maxGroupItems);
   return {std::max<uint64_t>(items, 1), extents};
 }
 
@@ -70,31 +69,6 @@ cl_device_id memberOf(cl_context context, cl_device_id device) {
     if (std::ranges::count(members, part))
       return part;
   return device;
-}
-
-Owned<cl_program> buildProgram(cl_context context, const std::vector<cl_device_id> &devices,
-                               const std::string &text, const std::string &options,
-                               std::string &log) {
-  const char *start = text.c_str();
-  cl_int status = CL_SUCCESS;
-  Owned<cl_program> program(next.clCreateProgramWithSource(context, 1, &start, nullptr, &status));
-  auto build = [&] {
-    return next.clBuildProgram(program.get(), devices.size(), devices.data(), options.c_str(),
-                               nullptr, nullptr);
-  };
-  // After a build on a callback's own thread, Intel's CPU runtime drops that thread's next launch.
-  if (program)
-    status = isInCallback() ? std::async(std::launch::async, build).get() : build();
-  if (program && status == CL_SUCCESS)
-    return program;
-  log.clear();
-  for (cl_device_id device : devices)
-    if (program)
-      log += textOf(next.clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG) + "\n";
-  size_t error = log.find("error");
-  log = error == std::string::npos ? "error " + std::to_string(status)
-                                   : log.substr(error, log.find('\n', error) - error);
-  return nullptr;
 }
 
 } // namespace clfold::layer

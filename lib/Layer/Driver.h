@@ -67,11 +67,6 @@ cl_device_id deviceFor(cl_kernel kernel, cl_device_id named);
 /// The device that `context` knows `device` as: itself, or the one that it is a part of.
 cl_device_id memberOf(cl_context context, cl_device_id device);
 
-/// Null if it does not build; `log` then has the driver's first error.
-Owned<cl_program> buildProgram(cl_context context, const std::vector<cl_device_id> &devices,
-                               const std::string &text, const std::string &options,
-                               std::string &log);
-
 /// Whether a compiler's log says that a kernel has too much local memory.
 bool blamesLocalMemory(const std::string &log);
 

@@ -1,5 +1,6 @@
 #include "Folds.h"
 
+#include "Builds.h"
 #include "Cache.h"
 #include "Compiler.h"
 
@@ -214,10 +215,14 @@ Substitution Original::substitute(const Making &making, bool shrinks) {
     dump("substitute", *recipe, answer);
     std::string reason = answer.text("refusal");
     Owned<cl_program> built;
+    // A binary need not hold what the program may ask about the arguments.
+    auto buildSubstitute = answer.text("options").find("-cl-kernel-arg-info") == std::string::npos
+                               ? loadOrBuildProgram
+                               : buildProgram;
     if (reason.empty())
       built = making.isObject ? compilePlaceholder(making, reason)
-                              : buildProgram(context, making.devices, answer.text("text"),
-                                             answer.text("options"), reason);
+                              : buildSubstitute(context, making.devices, answer.text("text"),
+                                                answer.text("options"), reason);
     if (built) {
       changed->hollowKernels = answer.all("hollow kernel");
       changed->showsSubGroups = settings().subGroupSize && !making.isObject;
@@ -264,7 +269,8 @@ Fold Original::build(const Record &answer, const KernelArguments &arguments) con
     return {error.what(), true};
   }
   std::string log;
-  fold.program = buildProgram(context, {device}, answer.text("text"), answer.text("options"), log);
+  fold.program =
+      loadOrBuildProgram(context, {device}, answer.text("text"), answer.text("options"), log);
   if (!fold.program)
     return {"the driver does not build the folded program: " + log};
   Owned<cl_kernel> folded(next.clCreateKernel(fold.program.get(), name.c_str(), nullptr));

@@ -100,7 +100,8 @@ void interceptLaunches(cl_icd_dispatch &table) {
   table.clEnqueueNDRangeKernel = enqueueKernel;
   table.clEnqueueTask = enqueueTask;
   isCapturing = !settings().captureFolder.empty();
-  routesAll = settings().groupLimit != UINT64_MAX || settings().maxGroups || settings().isLockstep;
+  routesAll = settings().groupLimit != UINT64_MAX || settings().extentLimit ||
+              settings().maxGroups || settings().isLockstep;
   if (isCapturing)
     watchUserEvents(table);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -20,8 +21,8 @@ std::string onOneLine(std::string text) {
 } // namespace
 
 void tell(Event event, const std::string &message, const Topic &topic) {
-  static constexpr const char *kinds[] = {"loaded",  "folded",  "regrouped", "supplied", "captured",
-                                          "refused", "warning", "unbatched", "refused"};
+  static constexpr const char *kinds[] = {"loaded", "folded",  "regrouped", "supplied",  "captured",
+                                          "raised", "refused", "warning",   "unbatched", "refused"};
   static std::mutex &guard = *new std::mutex;
   static std::set<std::string> &logged = *new std::set<std::string>;
   static std::set<std::string> &printed = *new std::set<std::string>;
@@ -37,6 +38,12 @@ void tell(Event event, const std::string &message, const Topic &topic) {
   if (event >= Event::Warning && !settings().isQuiet && printed.insert(text).second)
     dprintf(STDERR_FILENO, "clfold: %s: %s\n", event == Event::Refused ? "error" : "warning",
             text.c_str());
+  // There is no summary to say so.
+  static bool owesNote = false;
+  owesNote |= event == Event::Raised && settings().logFile.empty() && !settings().isQuiet;
+  if (event == Event::Refused && std::exchange(owesNote, false))
+    dprintf(STDERR_FILENO, "clfold: note: the program was shown more than the device's limits; if "
+                           "it works without the layer, set CLFOLD_ADVERTISE=device\n");
   // One write keeps the lines of several processes apart.
   if (int log = open(settings().logFile.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC); log >= 0) {
     std::ignore = write(log, line.data(), line.size());

@@ -11,6 +11,7 @@ enum class Event {
   Regrouped,
   Supplied,
   Captured,
+  Raised, ///< The program has been shown a limit above the device's.
   Failed, ///< A launch whose error is for the program to report. It counts as refused.
   Warning,
   Unbatched,

@@ -1,3 +1,5 @@
+#include "Builds.h"
+#include "Cache.h"
 #include "Callbacks.h"
 #include "Compiler.h"
 #include "Folds.h"
@@ -123,8 +125,13 @@ std::optional<std::vector<std::string>> probeMacros(cl_context context, cl_devic
                                                     const std::vector<std::string> &texts,
                                                     const std::string &options) {
   Probe probe = writeProbe(testedNames(texts), options);
-  std::optional<std::string> text =
-      isInCallback() ? runElsewhere(probe, device) : runHere(probe, context, device);
+  std::string key = keyOfBuild("macros", device, probe.source, probe.options);
+  std::optional<std::string> text = readCache(key).value_or(Record()).text("text");
+  if (text->empty()) {
+    text = isInCallback() ? runElsewhere(probe, device) : runHere(probe, context, device);
+    if (text && !text->empty())
+      writeCache(key, Record().add("text", *text));
+  }
   if (!text)
     return std::nullopt;
   std::vector<std::string> macros;

@@ -1,6 +1,7 @@
 // Remembers the source and the options of each program that is built, compiled or linked.
 #include "Compiler.h"
 #include "Headers.h"
+#include "LibraryCaches.h"
 #include "Settings.h"
 #include "Substitutes.h"
 
@@ -27,6 +28,7 @@ cl_program CL_API_CALL createWithSource(cl_context context, cl_uint count, const
     // Hosts often count the terminator in.
     state->text->append(part.substr(0, part.find('\0')));
   }
+  state->text = withoutPyOpenCLSalt(std::move(*state->text));
   programs().add(program, std::move(state));
   return program;
 }

@@ -49,7 +49,9 @@ public:
   }
 
 private:
-  static bool pretendsGroupLimit() { return settings().groupLimit != UINT64_MAX; }
+  static bool pretendsGroupLimit() {
+    return settings().groupLimit != UINT64_MAX || settings().extentLimit;
+  }
 
   bool hasTooManyGroups(const Size &size) const {
     return settings().maxGroups && launch.hasMoreGroups(size, settings().maxGroups);
@@ -100,6 +102,9 @@ private:
       return CL_INVALID_OPERATION;
     if (demand.logical.items() > settings().groupLimit)
       return CL_INVALID_WORK_GROUP_SIZE;
+    if (settings().extentLimit &&
+        !Limits{std::nullopt, settings().extentLimit}.allows(demand.logical))
+      return CL_INVALID_WORK_ITEM_SIZE;
     return isTooLargeToTry() ? CL_OUT_OF_RESOURCES : launch.enqueue();
   }
 

@@ -49,7 +49,7 @@ Settings readSettings() {
   else
     readCount(environment::advertise, advertised);
   if (advertised != UINT64_MAX)
-    read.advertisedForDevices = read.advertisedForKernels = advertised;
+    read.advertised = advertised;
   readCount(environment::groupLimit, read.groupLimit);
   read.extentLimit = parseSize(variable(environment::extentLimit));
   readCount(environment::localLimit, read.localLimit);

@@ -12,10 +12,8 @@ namespace clfold::layer {
 
 struct Settings {
   std::string program; ///< The path of clfold.
-  /// Limits are reported as at least these. Libraries check fixed sizes against the device's, but
-  /// choose sizes by the kernel's, and a larger choice only means more folding.
-  uint64_t advertisedForDevices = 1024;
-  uint64_t advertisedForKernels = 256;
+  /// Limits are reported as at least this, so 0 keeps them true. Limits.cpp has the default.
+  std::optional<uint64_t> advertised;
   uint64_t groupLimit = UINT64_MAX; ///< The device is taken to allow no more.
   uint64_t localLimit = UINT64_MAX; ///< Or to have no more local memory.
   std::optional<Size> extentLimit;  ///< Or to allow no more in each dimension.

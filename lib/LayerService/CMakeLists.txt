@@ -1,2 +1,2 @@
 clfold_library(LayerService CompleteFolds.cpp Hollow.cpp LayerService.cpp Probe.cpp ServeLayer.cpp Surroundings.cpp
-  Units.cpp)
+  Trimming.cpp Units.cpp)

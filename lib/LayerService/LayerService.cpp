@@ -2,6 +2,7 @@
 
 #include "Hollow.h"
 #include "Probe.h"
+#include "Trimming.h"
 #include "Units.h"
 #include "clfold/Analysis/Kernels.h"
 #include "clfold/Analysis/Signature.h"
@@ -199,12 +200,48 @@ void writeSubstitute(const WholeProgram &original, const Record &request, Record
     answer.add("is needless", "yes");
 }
 
+void foldKernel(WholeProgram program, const Record &request, Record &answer);
+
+/// Why clfold refuses those that it does, of the kernels whose size a program may take from the
+/// limits. Folding all at once nearly always shows that there are none.
+std::map<std::string, std::string> findRefusedFolds(const WholeProgram &program,
+                                                    const std::vector<std::string> &kernels,
+                                                    const Record &request) {
+  constexpr uint64_t logical = 256, physical = 128;
+  WholeProgram all = program;
+  forgetEarlierFolds(all.source.text);
+  all.options.kernels = kernels;
+  all.options.localSize = Size{{logical, 1, 1}};
+  all.options.limits = {physical};
+  all.options.optimises = all.options.isLockstep = false;
+  std::map<std::string, std::string> refusals;
+  if (kernels.empty() || fold(all.source, all.options).output)
+    return refusals;
+  for (const std::string &kernel : kernels)
+    try {
+      Record trial, ignored;
+      trial.add("kernel", kernel)
+          .add("logical", std::to_string(logical))
+          .add("group items", std::to_string(physical))
+          .add("shrunk to", request.text("shrunk to"));
+      foldKernel(program, trial, ignored);
+    } catch (const Refusal &refusal) {
+      refusals[kernel] = firstError(refusal.reasons);
+    }
+  return refusals;
+}
+
 void survey(const WholeProgram &program, const Record &request, Record &answer) {
   std::unique_ptr<ParsedUnit> unit = parseUnit(program);
   ProgramFacts facts(*unit);
   std::vector<Kernel> kernels = findKernels(*unit);
   std::vector<Signature> signatures = findSignatures(*unit);
   std::set<std::string> blind = findBlindKernels(program, kernels, facts);
+  std::vector<std::string> unsized;
+  for (const Kernel &kernel : kernels)
+    if (!kernel.requiredSize && !blind.contains(kernel.name))
+      unsized.push_back(kernel.name);
+  std::map<std::string, std::string> refused = findRefusedFolds(program, unsized, request);
   for (auto [kernel, signature] : llvm::zip(kernels, signatures)) {
     Record record;
     record.add("name", kernel.name).add("parameters", lettersFor(signature));
@@ -217,6 +254,8 @@ void survey(const WholeProgram &program, const Record &request, Record &answer) 
       record.add("required width", std::to_string(*kernel.requiredSubGroupSize));
     if (blind.contains(kernel.name))
       record.add("is blind", "yes");
+    if (refused.contains(kernel.name))
+      record.add("fold's refusal", refused[kernel.name]);
     if (std::string state = stateOf(facts, kernel); !state.empty())
       record.add("refusal", state).add("has state", "yes");
     for (const clang::FunctionDecl *function : facts.reachableFrom(*kernel.definition))
@@ -382,7 +421,9 @@ void foldKernel(WholeProgram program, const Record &request, Record &answer) {
                  "the kernel was not folded");
   checkInvariant(plan.maxGroups == program.options.launch.maxGroups,
                  "the kernel does not run in batches");
-  answer.add("text", *result.output)
+  program.source.text = *result.output;
+  program.options.build.forcedIncludes.clear();
+  answer.add("text", withoutOtherKernels(program, name))
       .add("plan", formatJson(writeLaunchPlan(plan)))
       .add("parameters", lettersFor(signature))
       .add("summary", summarise(folded, program.options.isLockstep));

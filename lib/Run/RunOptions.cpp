@@ -17,8 +17,7 @@ OptionGroup layerOptions(RunOptions &to, CommandSet command) {
        to.variables[environment::folds] = std::filesystem::absolute(value.nonEmpty()).string();
      }},
     {"--advertise N|device", command,
-     "report work-group limits of at least N, or the true ones (default: 1024 for devices, 256 "
-     "for kernels)",
+     "report work-group limits of at least N, or the true ones (default: 1024, or 256 if the program asks a kernel first)",
      [&](Value value) {
        if (value.text != "device" && !parseCount(value.text, maxGroupItems))
          value.reject("'device' or a number from 1 to " + std::to_string(maxGroupItems));

@@ -36,10 +36,10 @@ void addLayer(Variables &variables) {
       layer += ":" + other;
   variables[environment::layers] = variables[environment::savedLayers] = layer;
   addPreload(variables, folder);
-  // These two load binaries that they saved before, whose source the layer has never seen.
+  // These two would save binaries that need the layer, and load them in runs without it.
   for (auto [name, value] :
        {std::pair("OPENCV_OPENCL_CACHE_ENABLE", "0"), std::pair("PYOPENCL_NO_CACHE", "1")})
-    if (!std::getenv(name))
+    if (variables.contains(environment::subGroupSize) && !std::getenv(name))
       variables[name] = value;
 }
 
@@ -106,6 +106,10 @@ ChildEnd runUnderLayer(RunOptions options, const std::vector<std::string> &comma
     std::cerr << "clfold: error: cannot run '" << command.front() << "': " << end.failure << "\n";
   else if (!variables.contains(environment::quiet))
     summary.print(std::cerr);
+  if ((end.status || end.signal || !summary.passesStrict()) && summary.hasRaisedLimits() &&
+      !variables.contains(environment::quiet))
+    std::cerr << "clfold: note: the program was shown more than the device's limits; if it works "
+                 "without clfold, use --advertise device\n";
   if (options.isStrict && !end.status && !end.signal && !summary.passesStrict())
     end.status = 1;
   return end;

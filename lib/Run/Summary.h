@@ -15,6 +15,7 @@ public:
 
   void print(std::ostream &out) const;
   bool passesStrict() const;
+  bool hasRaisedLimits() const { return !messages("raised").empty(); }
 
 private:
   const std::set<std::string> &messages(const std::string &kind) const;

@@ -17,6 +17,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static cl_icd_dispatch next, table;
 static _Thread_local int hasLaunched;
@@ -73,6 +74,15 @@ static cl_int CL_API_CALL getPlatformInfo(cl_platform_id platform, cl_platform_i
   if (!text || (name != CL_PLATFORM_NAME && name != CL_PLATFORM_VERSION))
     return next.clGetPlatformInfo(platform, name, size, value, sizeOut);
   return answer(text, size, value, sizeOut);
+}
+
+/// A binary has no source to match, so no process gets the folds that another has built.
+static cl_int CL_API_CALL getDeviceInfo(cl_device_id device, cl_device_info name, size_t size,
+                                        void *value, size_t *sizeOut) {
+  char vendor[32];
+  snprintf(vendor, sizeof vendor, "Mock %d", (int)getpid());
+  return name == CL_DEVICE_VENDOR ? answer(vendor, size, value, sizeOut)
+                                  : next.clGetDeviceInfo(device, name, size, value, sizeOut);
 }
 
 static cl_int CL_API_CALL getBuildInfo(cl_program program, cl_device_id device,
@@ -170,6 +180,7 @@ cl_int CL_API_CALL clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl
   memcpy(&next, below, *entriesOut * sizeof(void *));
   table = next;
   table.clGetPlatformInfo = getPlatformInfo;
+  table.clGetDeviceInfo = getDeviceInfo;
   table.clGetKernelWorkGroupInfo = getGroupInfo;
   table.clEnqueueNDRangeKernel = enqueue;
   table.clGetExtensionFunctionAddressForPlatform = findExtension;

@@ -1,0 +1,29 @@
+#include "Trimming.h"
+
+#include "clfold/Analysis/Kernels.h"
+#include "clfold/Rewrite/Output.h"
+
+namespace clfold {
+
+std::string withoutOtherKernels(const WholeProgram &folded, const std::string &kept) try {
+  std::unique_ptr<ParsedUnit> unit = parseUnit(folded);
+  Program program(*unit);
+  Draft draft;
+  for (const Kernel &kernel : findKernels(*unit))
+    if (kernel.name != kept && !isCalled(kernel)) {
+      draft.edits.push_back({kernel.tokens, {}});
+      draft.unwanted.push_back(kernel.definition);
+    }
+  if (draft.edits.empty())
+    return folded.source.text;
+  draft.preamble = [](const Pins &) { return std::string(); };
+  draft.check = [&](const std::string &text) {
+    unit->parseReplacement(text, nullptr);
+    return Diagnostics();
+  };
+  return writeChecked(program, std::move(draft), nullptr);
+} catch (const Refusal &) {
+  return folded.source.text;
+}
+
+} // namespace clfold
