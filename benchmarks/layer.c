@@ -1,8 +1,9 @@
 // For each line on standard input, prints the seconds that it takes to set an argument and enqueue
-// an empty kernel. Usage: layer GROUP_SIZE blind|grouped held|running
+// an empty kernel. Usage: layer GROUP_SIZE blind|grouped held|running linked|opened
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,7 @@ static double now(void) {
 }
 
 int main(int count, char **words) {
-  if (count != 4)
+  if (count != 5)
     return 2;
   size_t size = strtoul(words[1], NULL, 10);
   int isHeld = !strcmp(words[3], "held");
@@ -46,6 +47,14 @@ int main(int count, char **words) {
   cl_kernel kernel = clCreateKernel(program, "empty", &status);
   check(status);
 
+  __typeof__(clSetKernelArg) *set = NULL;
+  __typeof__(clEnqueueNDRangeKernel) *enqueue = NULL;
+  if (!strcmp(words[4], "opened")) {
+    void *library = dlopen("libOpenCL.so.1", RTLD_NOW);
+    set = (__typeof__(set))dlsym(library, "clSetKernelArg");
+    enqueue = (__typeof__(enqueue))dlsym(library, "clEnqueueNDRangeKernel");
+  }
+
   while (getchar() != EOF) {
     // While the queue is held, the device's threads do not compete, and the driver is fastest.
     cl_event gate = clCreateUserEvent(context, &status);
@@ -54,8 +63,9 @@ int main(int count, char **words) {
       check(clEnqueueMarkerWithWaitList(queue, 1, &gate, NULL));
     double start = now();
     for (cl_uint value = 0; value < launches; ++value) {
-      check(clSetKernelArg(kernel, 0, sizeof value, &value));
-      check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL));
+      check((set ? set : clSetKernelArg)(kernel, 0, sizeof value, &value));
+      check((enqueue ? enqueue : clEnqueueNDRangeKernel)(queue, kernel, 1, NULL, &size, &size, 0,
+                                                         NULL, NULL));
     }
     double seconds = now() - start;
     check(clSetUserEventStatus(gate, CL_COMPLETE));

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures what the layer adds to setting an argument and enqueueing an empty kernel, on PoCL.
 
-Every variant ends in the same physical launch. Exit status: 0 done, 1 a run failed, 2 wrong usage.
+It does so for each way in. Every variant ends in the same physical launch, and they take turns, in
+rounds short enough that some are not disturbed. Exit status: 0 done, 1 a run failed, 2 wrong usage.
 """
 
 import argparse
@@ -22,6 +23,13 @@ HERE = Path(__file__).resolve().parent
 LIMIT = 8
 ROUNDS = 300
 LOGICAL_SIZE = 64
+# Without that variable, the loader is like a vendor's library: only the preloaded one leads in.
+NO_LAYERS = ("env", "-u", "OPENCL_LAYERS")
+WAYS = {
+    "loader": ((), "linked"),
+    "linked": (NO_LAYERS, "linked"),
+    "opened": (NO_LAYERS, "opened"),
+}
 
 
 def start_timer(stack: ExitStack, command: list[str], environment: dict[str, str]) -> Timer:
@@ -42,6 +50,21 @@ def start_timer(stack: ExitStack, command: list[str], environment: dict[str, str
     return run
 
 
+def best_of_processes(
+    commands: dict[str, list[str]], environment: dict[str, str], runs: int
+) -> dict[str, float]:
+    """One process can be slower than the next for as long as it lives."""
+    best = dict.fromkeys(commands, float("inf"))
+    for _ in range(runs):
+        with ExitStack() as stack:
+            timers = {
+                name: start_timer(stack, command, environment) for name, command in commands.items()
+            }
+            for name, time in best_times(timers, ROUNDS).items():
+                best[name] = min(best[name], time)
+    return best
+
+
 def measure(clfold: Path, compiler: str, runs: int, folder: Path) -> list[list[str]]:
     host = str(folder / "layer")
     subprocess.run([compiler, "-O2", str(HERE / "layer.c"), "-lOpenCL", "-o", host], check=True)
@@ -50,28 +73,21 @@ def measure(clfold: Path, compiler: str, runs: int, folder: Path) -> list[list[s
     environment["OCL_ICD_VENDORS"] = str(driver.icd_files[0])
     environment["POCL_MAX_WORK_GROUP_SIZE"] = str(LIMIT)
     environment["CLFOLD_CACHE_DIR"] = str(folder / "cache")
-    layered = [str(clfold), "run", "--quiet", "--", host]
-    commands = {
-        "alone": [host, str(LIMIT), "grouped"],
-        "fits": [*layered, str(LIMIT), "grouped"],
-        "folded": [*layered, str(LOGICAL_SIZE), "grouped"],
-        "regrouped": [*layered, str(LOGICAL_SIZE), "blind"],
-    }
     rows = []
-    for queue in ("held", "running"):
-        best = dict.fromkeys(commands, float("inf"))
-        # One process can be slower than the next for as long as it lives.
-        for _ in range(runs):
-            with ExitStack() as stack:
-                timers = {
-                    name: start_timer(stack, [*command, queue], environment)
-                    for name, command in commands.items()
-                }
-                for name, time in best_times(timers, ROUNDS).items():
-                    best[name] = min(best[name], time)
-        alone = best.pop("alone")
-        added = [f"{time * 1e9:.0f} ns ({time / alone - 1:+.0%})" for time in best.values()]
-        rows.append([queue, f"{alone * 1e9:.0f} ns", *added])
+    for way, (wrapper, binding) in WAYS.items():
+        layered = [str(clfold), "run", "--quiet", "--strict", "--", *wrapper, host]
+        commands = {
+            "alone": [host, str(LIMIT), "grouped"],
+            "fits": [*layered, str(LIMIT), "grouped"],
+            "folded": [*layered, str(LOGICAL_SIZE), "grouped"],
+            "regrouped": [*layered, str(LOGICAL_SIZE), "blind"],
+        }
+        for queue in ("held", "running"):
+            variants = {name: [*command, queue, binding] for name, command in commands.items()}
+            best = best_of_processes(variants, environment, runs)
+            alone = best.pop("alone")
+            times = [f"{time * 1e9:.0f} ns ({time / alone:.2f})" for time in best.values()]
+            rows.append([way, queue, f"{alone * 1e9:.0f} ns", *times])
     return rows
 
 
@@ -87,7 +103,8 @@ def main() -> int:
     except (CheckError, OSError, UnavailableError, subprocess.CalledProcessError) as error:
         print(f"layer.py: {error}", file=sys.stderr)
         return 1
-    print(markdown_table(["Queue", "Without the layer", "Not folded", "Folded", "Regrouped"], rows))
+    heads = ["Way in", "Queue", "Without clfold", "Not folded", "Folded", "Regrouped"]
+    print(markdown_table(heads, rows))
     return 0
 
 
