@@ -1,4 +1,6 @@
 // The entry points that an ICD loader, or the preloaded library, looks for in a layer.
+#include "Entry.h"
+
 #include "Driver.h"
 #include "Gaps.h"
 #include "Settings.h"
@@ -76,7 +78,6 @@ cl_int CL_API_CALL clDeinitLayer() {
   return CL_SUCCESS;
 }
 
-/// Tells the preloaded library whether a loader has layers.
 const void *clfoldStarter() { return starter; }
 
 } // extern "C"

@@ -1,5 +1,6 @@
 #include "Settings.h"
 
+#include "Entry.h"
 #include "clfold/Geometry/Size.h"
 #include "clfold/Layer/Environment.h"
 
@@ -31,12 +32,14 @@ void readCount(const char *name, uint64_t &count) {
 }
 
 std::string programBesideLayer() {
-  Dl_info self{};
-  std::error_code ignored;
-  if (!dladdr(reinterpret_cast<void *>(&settings), &self))
-    return "";
-  std::filesystem::path folder = std::filesystem::canonical(self.dli_fname, ignored).parent_path();
-  return (folder.parent_path() / "bin" / "clfold").string();
+  // A copy in memory has no folder, but the preloaded library that made it has.
+  for (const void *address : {reinterpret_cast<const void *>(&settings), clfoldStarter()}) {
+    std::error_code error;
+    if (Dl_info module{}; dladdr(address, &module))
+      if (auto file = std::filesystem::canonical(module.dli_fname, error); !error)
+        return (file.parent_path().parent_path() / "bin" / "clfold").string();
+  }
+  return "";
 }
 
 Settings readSettings() {
