@@ -45,6 +45,7 @@ void remember(const std::string &key, const std::shared_ptr<const Recipe> &recip
   writeCache(key, saved.add("link options", recipe->linkOptions)
                       .add("folder", recipe->folder)
                       .add("shrunk to", recipe->shrunkTo)
+                      .add("remedies", recipe->remedies)
                       .add("built at", std::to_string(recipe->builtAt)));
   std::scoped_lock lock(knownBinaries().guard);
   knownBinaries().recipes[key] = recipe;
@@ -58,7 +59,7 @@ std::shared_ptr<const Recipe> recall(const std::string &key) {
         Recipe{saved->all("unit"), saved->text("link options"), saved->text("folder"),
                saved->number("built at"), saved->all("header"), saved->text("shrunk to"),
                saved->all("hollow kernel"), !saved->text("shows sub-groups").empty(),
-               !saved->text("is placeholder").empty()});
+               !saved->text("is placeholder").empty(), saved->text("remedies")});
   return recipe;
 }
 
@@ -113,7 +114,8 @@ cl_program CL_API_CALL createWithBinary(cl_context context, cl_uint count,
   for (cl_uint at = 0; at < count; ++at) {
     std::string_view binary = bytesOf(binaries[at], sizes[at]);
     const auto &recipe = state->recipes[devices[at]] = recall(keyOfBinary(binary));
-    bool isSubstitute = recipe && (!recipe->shrunkTo.empty() || !recipe->hollowKernels.empty());
+    bool isSubstitute = recipe && (!recipe->shrunkTo.empty() || !recipe->hollowKernels.empty() ||
+                                   !recipe->remedies.empty());
     if (isSubstitute)
       state->substitutedFor = devices[at];
     // PyOpenCL has just checked the headers, so its build makes a better recipe than an old one.

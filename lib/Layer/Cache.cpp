@@ -19,13 +19,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char *entriesFolder = "/launches";
+
 /// Entries are code that will run, so a folder that others can write to is not used.
 std::string prepareCacheFolder() {
   if (settings().cacheFolder.empty())
     return "";
   std::error_code ignored;
   fs::create_directories(settings().cacheFolder, ignored);
-  std::string folder = settings().cacheFolder + "/launches";
+  std::string folder = settings().cacheFolder + entriesFolder;
   mkdir(folder.c_str(), S_IRWXU);
   struct stat status{};
   if (lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
@@ -103,6 +105,11 @@ std::optional<Record> readCache(const std::string &key) {
     return std::nullopt;
   utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
   return Record::decode(entry->text("value"));
+}
+
+std::optional<Record> peekCache(const std::string &key) {
+  return access((settings().cacheFolder + entriesFolder).c_str(), F_OK) == 0 ? readCache(key)
+                                                                             : std::nullopt;
 }
 
 void writeCache(const std::string &key, const Record &value) {

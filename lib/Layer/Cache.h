@@ -9,6 +9,8 @@ namespace clfold::layer {
 bool hasCache();
 
 std::optional<Record> readCache(const std::string &key);
+/// The same, but it makes no folder: most programs never need one.
+std::optional<Record> peekCache(const std::string &key);
 void writeCache(const std::string &key, const Record &value);
 
 /// Nothing unless it is a regular file that can be read.

@@ -1,6 +1,7 @@
 #include "Callbacks.h"
 
 #include "Events.h"
+#include "LateFailures.h"
 
 #include <utility>
 
@@ -8,6 +9,12 @@ namespace clfold::layer {
 namespace {
 
 thread_local bool isCalledBack = false;
+
+void startCallback(cl_event event, cl_int state) {
+  if (state < CL_COMPLETE)
+    checkLaunch(event);
+}
+void startCallback(auto...) {}
 
 void finishCallback(cl_event event, cl_int) { releaseStart(event); }
 void finishCallback(auto...) {}
@@ -22,6 +29,7 @@ template <class... Given> struct Callback {
   static void CL_CALLBACK call(Given... given, void *self) {
     std::unique_ptr<Callback> callback(static_cast<Callback *>(self));
     bool wasCalledBack = std::exchange(isCalledBack, true);
+    startCallback(given...);
     callback->function(given..., callback->data);
     isCalledBack = wasCalledBack;
     finishCallback(given...);

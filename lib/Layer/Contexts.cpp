@@ -1,6 +1,7 @@
 #include "Contexts.h"
 
 #include "Events.h"
+#include "LateFailures.h"
 #include "Scratch.h"
 
 #include <cstring>
@@ -68,6 +69,7 @@ HiddenReference::~HiddenReference() {
 void dropHiddenObjects(cl_context context) {
   Scratch::clear(context);
   settleStarts();
+  settleLaunches();
 }
 
 void interceptContexts(cl_icd_dispatch &table) { table.clGetContextInfo = getContextInfo; }

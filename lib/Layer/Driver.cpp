@@ -1,5 +1,6 @@
 #include "Driver.h"
 
+#include "Registry.h"
 #include "Settings.h"
 
 #include <algorithm>
@@ -22,8 +23,9 @@ Limits limitsOf(cl_kernel kernel, cl_device_id device) {
   uint64_t items =
       std::min<uint64_t>(settings().groupLimit, valueOf<size_t>(next.clGetDeviceInfo, device,
                                                                 CL_DEVICE_MAX_WORK_GROUP_SIZE));
-  if (auto own =
-          valueOf<size_t>(next.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE))
+  if (auto own = kernel ? valueOf<size_t>(next.clGetKernelWorkGroupInfo, kernel, device,
+                                          CL_KERNEL_WORK_GROUP_SIZE)
+                        : 0)
     items = std::min<uint64_t>(items, own);
   Size extents;
   std::vector<size_t> sizes =
@@ -35,6 +37,8 @@ Limits limitsOf(cl_kernel kernel, cl_device_id device) {
 }
 
 std::optional<Size> requiredSizeOf(cl_kernel kernel, cl_device_id device) {
+  if (const KernelState *state = kernels().peek(kernel); state && state->requiredSize)
+    return state->requiredSize;
   auto size = valueOf<std::array<size_t, dimensionCount>>(
       next.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
   return size[0] ? std::optional(Size{{size[0], size[1], size[2]}}) : std::nullopt;

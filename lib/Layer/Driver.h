@@ -50,7 +50,7 @@ struct Release {
 };
 template <class Handle> using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release>;
 
-/// What the device really allows this kernel, or what the user has us pretend.
+/// What the device really allows this kernel (any, if it is null), or what the user has us pretend.
 Limits limitsOf(cl_kernel kernel, cl_device_id device);
 
 std::optional<Size> requiredSizeOf(cl_kernel kernel, cl_device_id device);

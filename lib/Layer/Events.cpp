@@ -1,6 +1,7 @@
 #include "Events.h"
 
 #include "Contexts.h"
+#include "LateFailures.h"
 
 #include <array>
 #include <atomic>
@@ -60,7 +61,19 @@ cl_int CL_API_CALL getEventInfo(cl_event event, cl_event_info name, size_t size,
                                 size_t *sizeOut) noexcept {
   if (name == CL_EVENT_REFERENCE_COUNT)
     dropHiddenObjects(valueOf<cl_context>(next.clGetEventInfo, event, CL_EVENT_CONTEXT));
-  return next.clGetEventInfo(event, name, size, value, sizeOut);
+  cl_int status = next.clGetEventInfo(event, name, size, value, sizeOut);
+  if (status != CL_SUCCESS || !value)
+    return status;
+  if (cl_uint count = 0; name == CL_EVENT_REFERENCE_COUNT) {
+    std::memcpy(&count, value, sizeof count);
+    count -= countWatches(event);
+    std::memcpy(value, &count, sizeof count);
+  }
+  if (name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
+    settleLaunches();
+    checkLaunch(event);
+  }
+  return status;
 }
 
 cl_int CL_API_CALL retainEvent(cl_event event) noexcept {
@@ -69,6 +82,7 @@ cl_int CL_API_CALL retainEvent(cl_event event) noexcept {
 }
 
 cl_int CL_API_CALL releaseEvent(cl_event event) noexcept {
+  forgetLaunch(event);
   releaseStart(event);
   return next.clReleaseEvent(event);
 }

@@ -29,7 +29,8 @@ inline Size physicalSizeOf(const LaunchPlan &plan, const Size &logical) {
 
 struct Fold {
   std::string refusal;
-  bool isTransient = false; ///< The refusal may not hold next time.
+  bool isTransient = false;  ///< The refusal may not hold next time.
+  uint64_t unbuiltItems = 0; ///< If the driver has refused to build it: the size that it requires.
 
   Owned<cl_program> program; ///< Null if it was refused.
   std::unique_ptr<HiddenReference> reference;

@@ -3,7 +3,7 @@
 #include "Builds.h"
 #include "Cache.h"
 #include "Compiler.h"
-
+#include "HiddenLimits.h"
 #include "LocalMemory.h"
 #include "Scratch.h"
 #include "Settings.h"
@@ -181,7 +181,7 @@ bool Original::concernsSubGroups() {
     return true;
   const Record &found = surveyProgram();
   return found.text("refusal").empty() ? !found.text("concerns sub-groups").empty()
-                                       : recipe->mentions({"sub_group", "subgroup"});
+                                       : recipe->mentions(std::array{"sub_group", "subgroup"});
 }
 
 bool Original::dependsOnWidth() {
@@ -200,33 +200,50 @@ bool Original::needsLockstep(const Demand &demand) {
   return !recipe || ask(request).text("is needless").empty();
 }
 
-Substitution Original::substitute(const Making &making, bool shrinks) {
+Substitution Original::substitute(const Making &making, const std::optional<std::string> &failure) {
   if (!recipe)
     return {false, noSource};
   auto changed = std::make_shared<Recipe>(*recipe);
   recipe = changed;
   uint64_t bytes = localLimitOf(device);
+  bool shrinks = failure && blamesLocalMemory(*failure);
+  const std::vector<Record> remedies = listRemedies(making, *recipe, failure);
+  auto remedy = remedies.begin();
+  std::map<std::string, std::string> unbuilt; // The driver's error, by the text.
+  std::string obstacle;
   for (unsigned cuts = 0;;) {
     if (shrinks)
       changed->shrunkTo = std::to_string(bytes);
-    Record answer = ask(Record().add("wants substitute", "yes"));
-    if (!answer.text("is needless").empty() && !recipe->isPlaceholder)
+    Record answer = ask(Record(*remedy).add("wants substitute", "yes"));
+    bool isNeedless = !answer.text("is needless").empty() && !recipe->isPlaceholder;
+    if (isNeedless && !failure)
       return {};
-    dump("substitute", *recipe, answer);
+    if (remedy == remedies.begin())
+      obstacle = answer.text("keeps size");
     std::string reason = answer.text("refusal");
+    bool isAnswered = reason.empty();
     Owned<cl_program> built;
     // A binary need not hold what the program may ask about the arguments.
     auto buildSubstitute = answer.text("options").find("-cl-kernel-arg-info") == std::string::npos
                                ? loadOrBuildProgram
                                : buildProgram;
-    if (reason.empty())
+    if (isAnswered && unbuilt.contains(answer.text("text"))) {
+      reason = unbuilt[answer.text("text")];
+    } else if (isAnswered && !isNeedless) {
+      dump("substitute", *recipe, answer);
       built = making.isObject ? compilePlaceholder(making, reason)
                               : buildSubstitute(context, making.devices, answer.text("text"),
                                                 answer.text("options"), reason);
+      unbuilt[answer.text("text")] = reason;
+    }
     if (built) {
       changed->hollowKernels = answer.all("hollow kernel");
       changed->showsSubGroups = settings().subGroupSize && !making.isObject;
       changed->isPlaceholder = making.isObject;
+      Record applied = *remedy;
+      for (const std::string &size : answer.all("required size"))
+        applied.add("required size", size);
+      changed->remedies = applied.encode() == Record().encode() ? "" : applied.encode();
       for (cl_device_id each : making.devices)
         program.recipes[each] = recipe;
       program.substitute = std::move(built);
@@ -237,10 +254,17 @@ Substitution Original::substitute(const Making &making, bool shrinks) {
         tell(Event::Supplied, function);
       return {true};
     }
-    if (blamesLocalMemory(reason) && bytes)
+    if (blamesLocalMemory(reason) && bytes) {
       bytes = std::exchange(shrinks, true) ? cutLocalBytes(bytes, 0, cuts) : bytes;
-    else if (!answer.text("is transient").empty() || !learnMacros(answer))
+    } else if (isAnswered && remedy + 1 != remedies.end()) {
+      ++remedy;
+    } else if (answer.text("is transient").empty() && !reason.empty() && learnMacros(answer)) {
+      remedy = remedies.begin();
+    } else {
+      if (!obstacle.empty())
+        tell(Event::Refused, "a program cannot be built: " + obstacle);
       return {false, reason};
+    }
   }
 }
 
@@ -272,7 +296,8 @@ Fold Original::build(const Record &answer, const KernelArguments &arguments) con
   fold.program =
       loadOrBuildProgram(context, {device}, answer.text("text"), answer.text("options"), log);
   if (!fold.program)
-    return {"the driver does not build the folded program: " + log};
+    return {.refusal = "the driver does not build the folded program: " + log,
+            .unbuiltItems = fold.plan.physical.items()};
   Owned<cl_kernel> folded(next.clCreateKernel(fold.program.get(), name.c_str(), nullptr));
   if (!folded)
     return {"the driver does not create the folded kernel"};
@@ -371,9 +396,9 @@ std::shared_ptr<const Fold> Original::foldToFit(const Demand &demand, Limits lim
   // The driver may need less local memory than clfold counts, so nothing is spilled on suspicion.
   if (demand.lacksLocalMemory)
     limits.localBytes = localLimitOf(device);
-  for (unsigned cuts = 0;;) {
+  for (unsigned cuts = 0, steps = 0;;) {
     Record request;
-    request.add("kernel", name);
+    addRemedies(*recipe, request.add("kernel", name));
     bool regroupsItems = demand.isRagged || !limits.allows(demand.logical);
     if (uint64_t width = regroupsItems ? widthToKeep(demand) : 0)
       request.add("driver's width", std::to_string(width));
@@ -393,8 +418,13 @@ std::shared_ptr<const Fold> Original::foldToFit(const Demand &demand, Limits lim
         request.add("argument bytes", std::to_string(sizeOfLocal(arguments, index)));
     }
     std::shared_ptr<const Fold> fold = foldAsAsked(request, arguments);
-    if (!fold->program && !blamesLocalMemory(fold->refusal))
-      return fold;
+    if (!fold->program && !blamesLocalMemory(fold->refusal)) {
+      // A fold requires its size, which some drivers refuse when they build.
+      if (fold->unbuiltItems <= 1)
+        return fold;
+      limits.groupItems = stepDown(fold->unbuiltItems, steps++);
+      continue;
+    }
     if (fold->program && fold->hasRoomFor(arguments)) {
       // Folding takes more registers, which may lower the limit again.
       if (fold->physicalSizeFor(demand.logical).items() <= fold->groupItems)

@@ -28,9 +28,9 @@ public:
   Original(cl_kernel kernel, ProgramState &program, cl_device_id device);
   Original(cl_context context, ProgramState &program, cl_device_id device, std::string name = "");
 
-  /// Gives the program a substitute for all the devices, as Substitutes.h describes. It `shrinks`
-  /// if the driver has found too much local memory.
-  Substitution substitute(const Making &making, bool shrinks);
+  /// Gives the program a substitute for all the devices, as Substitutes.h describes. `failure` is
+  /// the log of the driver, if that has been asked.
+  Substitution substitute(const Making &making, const std::optional<std::string> &failure);
 
   /// Whether clfold finds something of sub-groups in the program. If it cannot read that, any such
   /// word counts.

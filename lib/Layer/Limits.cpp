@@ -152,6 +152,10 @@ cl_int CL_API_CALL getKernelGroupInfo(cl_kernel kernel, cl_device_id device,
     change<size_t>(value, sizeof(size_t), [&](size_t real) {
       return kernelLimit(kernel, deviceFor(kernel, device), real);
     });
+  if (status == CL_SUCCESS && value && name == CL_KERNEL_COMPILE_WORK_GROUP_SIZE)
+    if (std::optional<Size> required = requiredSizeOf(kernel, device))
+      change<size_t>(value, dimensionCount * sizeof(size_t),
+                     [&, d = 0U](size_t) mutable { return (*required)[d++]; });
   if (status == CL_SUCCESS && value && name == CL_KERNEL_LOCAL_MEM_SIZE)
     change<cl_ulong>(value, sizeof(cl_ulong), [&](cl_ulong real) {
       return kernelLocalBytes(kernel, deviceFor(kernel, device), real);

@@ -51,27 +51,33 @@ struct Order {
   bool isSound() const { return !count == !devices && (notify || !data); }
 };
 
-/// `askDriver` takes a callback and its data, and answers `failure` for a faulty source.
+/// VC4CL answers a build with the code of the stage that has failed.
+bool blamesSource(cl_int status) {
+  return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
+         status == CL_LINK_PROGRAM_FAILURE;
+}
+
+/// `askDriver` takes a callback and its data.
 template <class Ask>
 cl_int buildOrSubstitute(const Making &making, cl_program program, const Order &order,
-                         cl_int failure, Ask askDriver) {
+                         Ask askDriver) {
   if (order.notify && !mayNeedSubstitute(making)) {
     cl_int status = askDriver(order.notify, order.data);
-    if (status == failure)
+    if (blamesSource(status))
       repairBuild(making, program, false);
     return status;
   }
   cl_int status = substituteAhead(making) ? CL_SUCCESS : askDriver(nullptr, nullptr);
-  if (status == failure && repairBuild(making, program, true))
+  if (blamesSource(status) && repairBuild(making, program, true))
     status = CL_SUCCESS;
-  if (order.notify && (status == CL_SUCCESS || status == failure))
+  if (order.notify && (status == CL_SUCCESS || blamesSource(status)))
     order.notify(program, order.data);
   return status;
 }
 
 /// The recipe is there before the driver is asked, since a callback may already create kernels.
 template <class Ask>
-cl_int withRecipe(cl_program program, const Order &order, Record unit, cl_int failure,
+cl_int withRecipe(cl_program program, const Order &order, Record unit, bool isObject,
                   Ask askDriver) {
   std::shared_ptr<ProgramState> state = programs().find(program);
   if (!state || !order.isSound())
@@ -80,9 +86,8 @@ cl_int withRecipe(cl_program program, const Order &order, Record unit, cl_int fa
   if (state->kernelCount && (state->substituteHandle || settings().subGroupSize))
     return CL_INVALID_OPERATION;
   Making making{valueOf<cl_context>(next.clGetProgramInfo, program, CL_PROGRAM_CONTEXT), *state,
-                devicesOf(program, order.count, order.devices),
-                failure == CL_COMPILE_PROGRAM_FAILURE};
-  auto call = [&] { return buildOrSubstitute(making, program, order, failure, askDriver); };
+                devicesOf(program, order.count, order.devices), isObject};
+  auto call = [&] { return buildOrSubstitute(making, program, order, askDriver); };
   if (!state->text)
     return making.isObject ? askDriver(order.notify, order.data) : call();
   const char *options = order.options;
@@ -110,7 +115,7 @@ cl_int withRecipe(cl_program program, const Order &order, Record unit, cl_int fa
     state->recipes = std::move(oldRecipes);
     state->knowledge = std::move(oldKnowledge);
     // Any other error leaves the program as it was.
-    if (status != failure) {
+    if (!blamesSource(status)) {
       state->substituteHandle = oldSubstitute;
       state->substitutedFor = oldDevice;
     }
@@ -120,7 +125,7 @@ cl_int withRecipe(cl_program program, const Order &order, Record unit, cl_int fa
 
 cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id *devices,
                          const char *options, Notify notify, void *data) noexcept {
-  return withRecipe(program, {count, devices, options, notify, data}, {}, CL_BUILD_PROGRAM_FAILURE,
+  return withRecipe(program, {count, devices, options, notify, data}, {}, false,
                     [&](Notify callback, void *given) {
                       return next.clBuildProgram(program, count, devices, options, callback, given);
                     });
@@ -134,8 +139,8 @@ cl_int CL_API_CALL compile(cl_program program, cl_uint count, const cl_device_id
     if (std::shared_ptr<ProgramState> header = programs().find(headers[at]);
         header && header->text && names[at])
       unit.add("header", Record().add("name", names[at]).add("text", *header->text).encode());
-  return withRecipe(program, {count, devices, options, notify, data}, std::move(unit),
-                    CL_COMPILE_PROGRAM_FAILURE, [&](Notify callback, void *given) {
+  return withRecipe(program, {count, devices, options, notify, data}, std::move(unit), true,
+                    [&](Notify callback, void *given) {
                       return next.clCompileProgram(program, count, devices, options, headerCount,
                                                    headers, names, callback, given);
                     });

@@ -1,5 +1,6 @@
 // Remembers each queue's device, which spares a folded launch a call to the driver.
 #include "Contexts.h"
+#include "LateFailures.h"
 #include "Table.h"
 
 namespace clfold::layer {
@@ -35,7 +36,8 @@ cl_int CL_API_CALL retainQueue(cl_command_queue queue) noexcept {
 }
 
 cl_int CL_API_CALL releaseQueue(cl_command_queue queue) noexcept {
-  queueDevices.release(queue);
+  if (queueDevices.release(queue))
+    stopWatching(queue);
   return next.clReleaseCommandQueue(queue);
 }
 

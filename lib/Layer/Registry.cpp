@@ -11,7 +11,7 @@ auto &kernelTable = *new Table<cl_kernel, KernelState>;
 
 } // namespace
 
-bool Recipe::mentions(std::initializer_list<std::string_view> words) const {
+bool Recipe::mentions(std::span<const char *const> words) const {
   auto holdsOne = [&](const std::string &text) {
     return std::ranges::any_of(
         words, [&](std::string_view word) { return text.find(word) != std::string::npos; });

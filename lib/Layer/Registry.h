@@ -8,6 +8,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <span>
 
 namespace clfold::layer {
 
@@ -24,9 +25,22 @@ struct Recipe {
   std::vector<std::string> hollowKernels;
   bool showsSubGroups = false; ///< Its substitute has the macros of --sub-group-size.
   bool isPlaceholder = false;  ///< An object or a library of which the driver has nothing.
+  /// An encoded Record of what its substitute does for a driver that builds less than it claims. It
+  /// has a `required size` for each kernel that has lost that attribute.
+  std::string remedies;
 
   /// Whether the source, its options or the headers that were found hold one of the words.
-  bool mentions(std::initializer_list<std::string_view> words) const;
+  bool mentions(std::span<const char *const> words) const;
+};
+
+class KernelHistory;
+struct Trial;
+
+/// Tells a program from others, in this run and in later ones.
+struct ProgramName {
+  std::shared_ptr<const Recipe> recipe; ///< What it was made from; null without source.
+  std::string checksum;
+  std::string label; ///< For the user.
 };
 
 struct KernelFolds {
@@ -48,6 +62,7 @@ struct ProgramState {
   std::mutex guard;
   std::map<cl_device_id, std::shared_ptr<const Recipe>> recipes;
   std::map<cl_device_id, Knowledge> knowledge;
+  ProgramName name;
 
   std::atomic<unsigned> kernelCount = 0;
 
@@ -85,19 +100,30 @@ struct Route {
   Limits limits;
 };
 
+/// A route without a stand-in that needs no more checks.
+struct Regrouping {
+  Demand demand;
+  Limits limits;
+};
+
 struct KernelState {
   cl_program programHandle = nullptr;
   std::shared_ptr<ProgramState> program;
   Owned<cl_program> replacedProgram; ///< In the driver, the kernel holds only the substitute.
-  std::atomic<StandIn *> current = nullptr; ///< The plain one that ran last.
-  std::atomic<const std::pair<const Demand, Limits> *> regrouping = nullptr; ///< The last one used.
+  std::atomic<StandIn *> current = nullptr;             ///< The plain one that ran last.
+  std::atomic<const Regrouping *> regrouping = nullptr; ///< The last one used.
   std::atomic<bool> hasRoutes = false;
+  static constexpr unsigned trialBits = 3;
+  std::array<std::atomic<Trial *>, 1 << trialBits>
+      trials{};                                   ///< The last ones, by their local size.
+  std::atomic<KernelHistory *> history = nullptr; ///< On the last device.
 
   bool mayLackLocalMemory = false;
   /// The kernel itself must not run: an argument is withheld, or it is a spilled copy.
   bool isIncomplete = false;
   bool isHollow = false;              ///< The driver's kernel has no body.
   bool mustFold = false;              ///< Only a fold gives the right results, whatever the launch.
+  std::optional<Size> requiredSize;   ///< Only if the driver does not know it.
   uint64_t requiredWidth = 0;         ///< Known only if the user has set a width.
   cl_uint ownArguments = CL_UINT_MAX; ///< Of a spilled or hollow copy, whose others are hidden.
   uint64_t declaredLocalBytes = 0;
@@ -112,7 +138,7 @@ struct KernelState {
   /// None is ever removed, since another thread may be launching it.
   std::map<std::pair<const Fold *, cl_device_id>, std::unique_ptr<StandIn>> standIns;
   std::map<Demand, Route> routes;
-  std::map<Demand, Limits> regroupings; ///< Those routes that need no more. None is ever changed.
+  std::map<std::pair<Demand, uint64_t>, Regrouping> regroupings; ///< None is ever changed.
   std::map<Demand, bool> needsLockstep;
 
   bool hasHiddenArguments() const { return ownArguments != CL_UINT_MAX; }

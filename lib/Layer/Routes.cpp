@@ -1,4 +1,5 @@
 // Finds a way for a launch that the driver has refused, or must not get as it is, and remembers it.
+#include "Failures.h"
 #include "Folds.h"
 #include "LocalMemory.h"
 #include "Settings.h"
@@ -21,13 +22,14 @@ bool isSane(const Size &size) {
 class Router {
 public:
   Router(const Launch &launch, KernelState &state, cl_int refused)
-      : launch(launch), state(state), refused(refused) {
+      : launch(launch), state(state), history(historyOf(launch, state)), refused(refused) {
     demand.device = launch.device();
   }
 
   Outcome run() {
     if (!demand.device)
       return {refused ? refused : launch.enqueue()};
+    safeItems = history.safeItems(launch);
     if (refused || state.mayLackLocalMemory) {
       localBytes = localBytesOf(launch.kernel, state, demand.device);
       demand.lacksLocalMemory = state.isIncomplete || localBytes > localLimitOf(demand.device);
@@ -36,10 +38,14 @@ public:
     if (!logical && (state.mustFold || settings().isLockstep))
       if (setSize(wholeSubGroups()); demand.mustFold)
         return runAt(demand.logical);
-    if (!logical && (demand.lacksLocalMemory || settings().isLockstep ||
-                     (!refused && (pretendsGroupLimit() || hasTooManyGroups(Size())))))
-      return regroup(limitsOf(launch.kernel, demand.device));
-    if (!logical || !isSane(*logical)) {
+    if (!logical && (demand.lacksLocalMemory || settings().isLockstep || refused ||
+                     history.failsLate() || pretendsGroupLimit() || hasTooManyGroups(Size())))
+      return chooseSize();
+    if (!logical) {
+      refused = enqueueOriginal();
+      return mayBeTooLarge(refused) ? run() : Outcome{refused};
+    }
+    if (!isSane(*logical)) {
       noteWrongSize();
       return giveUp();
     }
@@ -57,14 +63,23 @@ private:
     return settings().maxGroups && launch.hasMoreGroups(size, settings().maxGroups);
   }
 
-  std::string name() const {
-    return textOf(next.clGetKernelInfo, launch.kernel, CL_KERNEL_FUNCTION_NAME);
+  const std::string &name() const { return history.topic.kernel; }
+
+  Limits safeLimits() const {
+    Limits limits = limitsOf(launch.kernel, demand.device);
+    limits.groupItems = std::min(*limits.groupItems, safeItems);
+    return limits;
   }
+
+  /// Why this launch cannot be changed, if it cannot.
+  std::string obstacle() const { return launch.recording ? launch.recording->obstacle : ""; }
 
   void setSize(const Size &logical) {
     demand.logical = logical;
     demand.isRagged = launch.isRaggedAt(logical);
-    demand.mustFold = state.mustFold || (settings().isLockstep && needsLockstep());
+    // Whether lockstep matters depends on the sizes, which a mutable command may change.
+    demand.mustFold =
+        state.mustFold || (settings().isLockstep && (!obstacle().empty() || needsLockstep()));
   }
 
   bool needsLockstep() const {
@@ -96,16 +111,32 @@ private:
   bool mustNotRun() const { return state.mustFold || demand.mustFold; }
   bool isTooLargeToTry() const { return state.isIncomplete || localBytes > settings().localLimit; }
 
+  /// PoCL 3.1 crashes where it should refuse to record a launch.
+  bool cannotBeRecorded() const {
+    cl_bool hasShortGroups = CL_TRUE;
+    next.clGetDeviceInfo(demand.device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT,
+                         sizeof hasShortGroups, &hasShortGroups, nullptr);
+    return !limitsOf(nullptr, demand.device).allows(demand.logical) ||
+           (demand.isRagged && !hasShortGroups);
+  }
+
   /// Answers as a device with the pretended limits would.
   cl_int enqueueOriginal() const {
     if (mustNotRun())
       return CL_INVALID_OPERATION;
-    if (demand.logical.items() > settings().groupLimit)
+    if (demand.logical.items() > settings().groupLimit ||
+        (launch.recording && cannotBeRecorded()) ||
+        (state.requiredSize && (state.requiredSize != launch.groupSize() ||
+                                state.requiredSize->dimensions() > launch.dimensions)))
       return CL_INVALID_WORK_GROUP_SIZE;
     if (settings().extentLimit &&
         !Limits{std::nullopt, settings().extentLimit}.allows(demand.logical))
       return CL_INVALID_WORK_ITEM_SIZE;
-    return isTooLargeToTry() ? CL_OUT_OF_RESOURCES : launch.enqueue();
+    if (isTooLargeToTry())
+      return CL_OUT_OF_RESOURCES;
+    return state.requiredSize
+               ? launch.enqueueAs(launch.kernel, launch.global, arrayOf(*state.requiredSize).data())
+               : launch.enqueue();
   }
 
   Outcome giveUp() const { return {refused ? refused : enqueueOriginal()}; }
@@ -122,13 +153,33 @@ private:
     return runAt(launch.dividingSize(limits));
   }
 
+  /// For a launch that leaves the size to the driver, which may choose more than it can run.
+  Outcome chooseSize() {
+    if (!obstacle().empty() && !demand.lacksLocalMemory)
+      return giveUp();
+    Limits limits = safeLimits();
+    for (bool isLower = refused != CL_SUCCESS;; isLower = true) {
+      if (isLower)
+        limits.groupItems = std::min(*limits.groupItems, history.likelyLimit());
+      Outcome outcome = regroup(limits);
+      if (outcome.status == CL_SUCCESS && (isLower || history.failsLate()))
+        tellRegrouped(std::min(*limits.groupItems, mostChosenItems));
+      if (!outcome.allowsRetry() || outcome.isExplained || outcome.items == 1)
+        return outcome;
+      limits.groupItems = outcome.items / 2;
+    }
+  }
+
   Outcome runAt(const Size &size) const {
     std::array<size_t, dimensionCount> local = arrayOf(size);
     Launch regrouped = launch;
     regrouped.local = local.data();
     Router router(regrouped, state, CL_SUCCESS);
     router.before = &launch;
-    return router.run();
+    Outcome outcome = router.run();
+    if (!outcome.items)
+      outcome.items = size.items();
+    return outcome;
   }
 
   Outcome serve() {
@@ -138,7 +189,8 @@ private:
       std::scoped_lock lock(state.guard);
       state.routes.erase(demand);
     }
-    if (demand.lacksLocalMemory || demand.needsBatches || demand.mustFold)
+    if (demand.lacksLocalMemory || demand.needsBatches || demand.mustFold ||
+        demand.logical.items() > safeItems)
       return repair();
     if (refused)
       return before ? giveUp() : repair();
@@ -151,10 +203,18 @@ private:
     return serve();
   }
 
+  std::string obstacleTo(const StandIn *standIn) const {
+    if (!launch.recording || !standIn || !standIn->plan.isBatched())
+      return obstacle();
+    return "a command buffer cannot hold the batches and the scratch memory that it needs; launch "
+           "it with clEnqueueNDRangeKernel";
+  }
+
   std::optional<Route> findRoute() const {
     std::scoped_lock lock(state.guard);
     auto found = state.routes.find(demand);
-    if (found == state.routes.end() || (found->second.standIn && unfollowedSetter))
+    if (found == state.routes.end() || (found->second.standIn && unfollowedSetter) ||
+        found->second.limits.groupItems > safeItems || !obstacleTo(found->second.standIn).empty())
       return std::nullopt;
     return found->second;
   }
@@ -165,14 +225,22 @@ private:
       if (outcome.status == CL_SUCCESS && !demand.isRagged && !settings().maxGroups &&
           !settings().isLockstep) {
         std::scoped_lock lock(state.guard);
-        state.regrouping = &*state.regroupings.try_emplace(demand, route.limits).first;
+        state.regrouping =
+            &state.regroupings.try_emplace({demand, *route.limits.groupItems}, demand, route.limits)
+                 .first->second;
       }
       return outcome;
     }
-    Outcome outcome = enqueueStandIn(launch, state, *route.standIn);
+    const Fold &fold = *route.standIn->fold;
+    Outcome outcome = enqueueStandIn(launch, state, *route.standIn, *route.limits.groupItems);
+    outcome.items =
+        fold.plan.grouping == LaunchPlan::GroupSize::Irrelevant
+            ? std::min({demand.logical.items(), *route.limits.groupItems, fold.groupItems})
+            : fold.physicalSizeFor(demand.logical).items();
     if (outcome.status == CL_SUCCESS && route.standIn->plan.isPlain() && !settings().maxGroups)
       state.current = route.standIn;
-    if (outcome.status == CL_MEM_OBJECT_ALLOCATION_FAILURE && route.standIn->plan.spills())
+    outcome.isExplained = outcome.status == CL_MEM_OBJECT_ALLOCATION_FAILURE && fold.plan.spills();
+    if (outcome.isExplained)
       tellRefusal("the device has no memory for the scratch that replaces its local memory");
     return outcome;
   }
@@ -184,14 +252,16 @@ private:
   }
 
   Outcome repair() {
-    Limits limits = limitsOf(launch.kernel, demand.device);
+    Limits limits = safeLimits();
     std::optional<Size> required = requiredSizeOf(launch.kernel, demand.device);
     bool isUnexplained =
         refused && limits.allows(demand.logical) && !demand.isRagged && !demand.lacksLocalMemory;
     // These are mistakes of the program's, which fail on every device.
     if (required.value_or(demand.logical) != demand.logical ||
         demand.logical.dimensions() > launch.dimensions ||
-        (isUnexplained && (!launch.local || demand.logical.items() == 1))) {
+        (isUnexplained &&
+         ((!launch.local && refused != CL_OUT_OF_RESOURCES && !state.requiredSize) ||
+          demand.logical.items() == 1))) {
       noteWrongSize();
       return giveUp();
     }
@@ -200,6 +270,10 @@ private:
       return fail("its global size is not a multiple of that, which only a program built with "
                   "-cl-std=CL2.0 or later allows, and without -cl-uniform-work-group-size");
     }
+    if (!obstacle().empty())
+      return fail(obstacle());
+    if (launch.recording && demand.needsBatches)
+      return fail("a command buffer holds no batches");
     bool regroups = !required && !before && !demand.mustFold &&
                     (isUnexplained || demand.isRagged || !limits.allows(demand.logical)) &&
                     !original().survey().text("is blind").empty();
@@ -207,16 +281,21 @@ private:
       return fail("the program may change it with " + *setter +
                   ", which clfold cannot pass on to a fold");
 
-    // A driver that refuses what it says it allows gets a few halvings, since the size may not be
-    // the cause.
-    constexpr unsigned attempts = 4;
-    uint64_t failedItems = isUnexplained ? demand.logical.items() : 0;
-    for (unsigned attempt = 0; attempt < attempts && failedItems != 1; ++attempt) {
-      if (failedItems)
-        limits.groupItems = failedItems / 2;
+    return descend(limits, regroups, isUnexplained ? demand.logical.items() : 0);
+  }
+
+  /// Tries smaller groups until the driver takes one. `failedItems` is 0 unless it has refused a
+  /// size that it says it allows.
+  Outcome descend(Limits limits, bool regroups, uint64_t failedItems) {
+    if (!limits.allows(demand.logical) || failedItems)
+      limits.groupItems = std::min(*limits.groupItems, history.likelyLimit());
+    for (unsigned steps = 0; failedItems != 1;) {
+      if (failedItems && failedItems <= *limits.groupItems)
+        limits.groupItems =
+            regroups ? failedItems / 2 : history.limitBelow(launch, failedItems, steps++);
       Route route{nullptr, limits};
       if (regroups) {
-        route.limits.groupItems = failedItems = std::min(*limits.groupItems, mostChosenItems);
+        route.limits.groupItems = std::min(*limits.groupItems, mostChosenItems);
       } else {
         std::shared_ptr<const Fold> fold = original().fold(demand, limits, state.arguments);
         if (!fold->program)
@@ -224,21 +303,35 @@ private:
         route.standIn = standInFor(state, fold, demand.device);
         if (!route.standIn)
           return {CL_OUT_OF_HOST_MEMORY};
-        failedItems = fold->physicalSizeFor(demand.logical).items();
+        if (!obstacleTo(route.standIn).empty())
+          return fail(obstacleTo(route.standIn));
       }
       Outcome outcome = follow(route);
-      if (outcome.allowsRetry())
+      if (outcome.allowsRetry() && !outcome.isExplained) {
+        failedItems = std::min(outcome.items, *limits.groupItems);
         continue;
-      if (outcome.status == CL_SUCCESS) {
-        remember(route);
-        if (regroups)
-          tell(Event::Regrouped, name() + " to at most " + std::to_string(failedItems));
-        else
-          tell(Event::Folded, route.standIn->fold->summary);
       }
+      if (outcome.status != CL_SUCCESS)
+        return outcome;
+      remember(route);
+      if (steps)
+        history.noteFit(*limits.groupItems);
+      if (regroups)
+        tellRegrouped(*route.limits.groupItems);
+      else
+        tell(Event::Folded, route.standIn->fold->summary + lateCause(), history.topic);
       return outcome;
     }
     return fail("the driver refuses smaller groups too, so their size is not the cause");
+  }
+
+  std::string lateCause() const {
+    return history.failsLate() ? ", since the driver has failed larger groups" : "";
+  }
+
+  void tellRegrouped(uint64_t items) const {
+    tell(Event::Regrouped, name() + " to at most " + std::to_string(items) + lateCause(),
+         history.topic);
   }
 
   Original original() const { return {launch.kernel, *state.program, demand.device}; }
@@ -251,7 +344,8 @@ private:
                           !mustNotRun() && !settings().isLockstep;
       Outcome outcome = leavesChoice ? Outcome{before->enqueue()} : serve();
       if (outcome.status == CL_SUCCESS)
-        tell(Event::Unbatched, "'" + name() + "' runs all its groups at once: " + reason);
+        tell(Event::Unbatched, "'" + name() + "' runs all its groups at once: " + reason,
+             history.topic);
       return outcome;
     }
     std::string cause;
@@ -261,16 +355,19 @@ private:
               std::to_string(localLimitOf(demand.device)) + "; ";
     // This comes first, since the driver may crash, or run the kernel wrongly.
     tellRefusal(cause + reason);
-    return giveUp();
+    Outcome outcome = giveUp();
+    outcome.isExplained = true;
+    return outcome;
   }
 
   void tellRefusal(const std::string &reason) const {
-    tell(Event::Refused,
-         "'" + name() + "' cannot run in groups of " + demand.logical.str() + ": " + reason);
+    tellFailure(Event::Refused, history, demand.logical, reason);
   }
 
   const Launch &launch;
   KernelState &state;
+  KernelHistory &history;
+  uint64_t safeItems = UINT64_MAX;
   cl_int refused;
   const Launch *before = nullptr; ///< The program's own launch, if we chose this one's size.
   Demand demand;
@@ -279,8 +376,8 @@ private:
 
 } // namespace
 
-[[gnu::noinline]] cl_int route(const Launch &launch, KernelState &state, cl_int refused) {
-  return Router(launch, state, refused).run().status;
+[[gnu::noinline]] Outcome route(const Launch &launch, KernelState &state, cl_int refused) {
+  return Router(launch, state, refused).run();
 }
 
 } // namespace clfold::layer

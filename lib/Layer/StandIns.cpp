@@ -30,7 +30,7 @@ bool isProfiled(cl_command_queue queue) {
 }
 
 Outcome followPlan(const Launch &launch, const KernelState &state, const Fold &fold,
-                   cl_kernel kernel) {
+                   cl_kernel kernel, uint64_t mostItems) {
   std::vector<size_t> spilledBytes;
   spilledBytes.reserve(fold.plan.spilledArguments.size());
   for (unsigned index : fold.plan.spilledArguments)
@@ -44,7 +44,7 @@ Outcome followPlan(const Launch &launch, const KernelState &state, const Fold &f
   call.local = local.data();
   call.first_event = launch.event && isProfiled(launch.queue) ? &first : nullptr;
   call.spilled_bytes = spilledBytes.data();
-  call.group_limit = fold.groupItems;
+  call.group_limit = mostItems;
   call.has_begun = &hasBegun;
   PlanForLauncher plan(fold.plan);
   clfold_scratch *none = nullptr;
@@ -53,6 +53,35 @@ Outcome followPlan(const Launch &launch, const KernelState &state, const Fold &f
   if (first)
     joinEvents(first, *launch.event);
   return {status, hasBegun != 0};
+}
+
+/// For a plan without batches.
+cl_int recordFold(const Launch &launch, const KernelState &state,
+                  const std::shared_ptr<const Fold> &fold, uint64_t mostItems) {
+  FoldInstance instance{kernelOf(*fold)};
+  if (!instance.kernel)
+    return CL_OUT_OF_HOST_MEMORY;
+  std::array<size_t, dimensionCount> local = arrayOf(launch.groupSize().value_or(Size()));
+  clfold_call call = launch.asCall();
+  call.kernel = instance.kernel.get();
+  call.local = local.data();
+  call.group_limit = mostItems;
+  clfold_grid grid{};
+  cl_int status = passArguments(state, *fold, instance);
+  if (status == CL_SUCCESS)
+    status = clfold_lay_out(PlanForLauncher(fold->plan).get(), &call, &grid);
+  for (const HiddenArgument &hidden : fold->plan.hiddenArguments())
+    if (status == CL_SUCCESS)
+      status = clfold_set_extents(call.kernel, hidden.index,
+                                  hidden.role == HiddenArgument::Role::LocalSize ? grid.logical
+                                                                                 : grid.edge);
+  std::array<size_t, dimensionCount> global{};
+  std::ranges::transform(grid.groups, grid.physical, global.begin(), std::multiplies());
+  if (status == CL_SUCCESS)
+    status = launch.enqueueAs(call.kernel, global.data(), grid.physical);
+  if (status == CL_SUCCESS)
+    launch.recording->fold = {fold, std::move(instance.kernel)};
+  return status;
 }
 
 } // namespace
@@ -98,7 +127,11 @@ cl_int passArguments(const KernelState &state, const Fold &fold, FoldInstance &i
   return CL_SUCCESS;
 }
 
-Outcome enqueueStandIn(const Launch &launch, KernelState &state, StandIn &standIn) {
+Outcome enqueueStandIn(const Launch &launch, KernelState &state, StandIn &standIn,
+                       uint64_t mostItems) {
+  mostItems = std::min(mostItems, standIn.fold->groupItems);
+  if (launch.recording)
+    return {recordFold(launch, state, standIn.fold, mostItems)};
   if (standIn.plan.isPlain())
     return {enqueuePlain(launch, state, standIn)};
   std::unique_ptr<FoldInstance> instance = takeInstance(state, standIn);
@@ -106,7 +139,7 @@ Outcome enqueueStandIn(const Launch &launch, KernelState &state, StandIn &standI
     return {CL_OUT_OF_HOST_MEMORY};
   Outcome outcome{passArguments(state, *standIn.fold, *instance)};
   if (outcome.status == CL_SUCCESS)
-    outcome = followPlan(launch, state, *standIn.fold, instance->kernel.get());
+    outcome = followPlan(launch, state, *standIn.fold, instance->kernel.get(), mostItems);
   std::scoped_lock lock(state.guard);
   standIn.idle.push_back(std::move(instance));
   return outcome;

@@ -26,7 +26,8 @@ cl_int passArguments(const KernelState &state, const Fold &fold, FoldInstance &i
                           placed.localSize.data());
 }
 
-/// For any plan.
-Outcome enqueueStandIn(const Launch &launch, KernelState &state, StandIn &standIn);
+/// For any plan. One that is free to choose its groups keeps them to `mostItems`.
+Outcome enqueueStandIn(const Launch &launch, KernelState &state, StandIn &standIn,
+                       uint64_t mostItems);
 
 } // namespace clfold::layer

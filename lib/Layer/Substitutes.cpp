@@ -17,6 +17,18 @@ std::shared_ptr<const Recipe> recipeOf(const Making &making) {
   return making.devices.empty() ? nullptr : recipeOf(making.program, making.devices.front());
 }
 
+constexpr std::array collectiveStems{"work_group_a", "work_group_broadcast", "work_group_reduce",
+                                     "work_group_scan", "work_group_#"};
+
+bool mayCallSupplied(const Recipe &recipe) {
+  return recipe.mentions(collectiveStems) ||
+         recipe.mentions(std::array{"popcount", "dot", "bitfield_", "bit_reverse"});
+}
+
+bool mayRequireSize(const Recipe &recipe) {
+  return recipe.mentions(std::array{"reqd_work_group_size"});
+}
+
 Original originalOf(const Making &making) {
   return {making.context, making.program, making.devices.front()};
 }
@@ -37,6 +49,15 @@ cl_int CL_API_CALL getBuildInfo(cl_program program, cl_device_id device, cl_prog
 
 cl_int CL_API_CALL getKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void *value,
                                  size_t *sizeOut) noexcept {
+  if (const KernelState *state = name == CL_KERNEL_ATTRIBUTES ? kernels().peek(kernel) : nullptr;
+      state && state->requiredSize) {
+    std::string others = textOf(next.clGetKernelInfo, kernel, name);
+    const Size &required = *state->requiredSize;
+    std::string all = "reqd_work_group_size(" + std::to_string(required[0]) + "," +
+                      std::to_string(required[1]) + "," + std::to_string(required[2]) + ")" +
+                      (others.empty() ? "" : " " + others);
+    return answerQuery(all.c_str(), all.size() + 1, size, value, sizeOut);
+  }
   cl_int status = next.clGetKernelInfo(kernel, name, size, value, sizeOut);
   const KernelState *state = status == CL_SUCCESS && value ? kernels().peek(kernel) : nullptr;
   if (state && name == CL_KERNEL_NUM_ARGS && state->hasHiddenArguments())
@@ -57,10 +78,42 @@ cl_int CL_API_CALL getArgumentInfo(cl_kernel kernel, cl_uint index, cl_kernel_ar
 
 bool mayNeedSubstitute(const Making &making) {
   std::shared_ptr<const Recipe> recipe = recipeOf(making);
-  return recipe && (settings().subGroupSize || recipe->isPlaceholder ||
-                    recipe->mentions({"work_group_a", "work_group_broadcast", "work_group_reduce",
-                                      "work_group_scan", "work_group_#", "popcount", "dot",
-                                      "bitfield_", "bit_reverse"}));
+  return recipe && (settings().subGroupSize || recipe->isPlaceholder || mayCallSupplied(*recipe) ||
+                    mayRequireSize(*recipe));
+}
+
+std::vector<Record> listRemedies(const Making &making, const Recipe &recipe,
+                                 const std::optional<std::string> &failure) {
+  std::vector<Record> sizes;
+  if (!failure || !mayRequireSize(recipe))
+    sizes.emplace_back();
+  if (mayRequireSize(recipe)) {
+    Limits limits = limitsOf(nullptr, making.devices.front());
+    sizes.push_back(Record()
+                        .add("most required", std::to_string(*limits.groupItems))
+                        .add("most extents", limits.extents->str(",")));
+    // An object's substitute is not built, so nothing would show that such a guess is wrong.
+    if (!making.isObject)
+      sizes.push_back(Record().add("most required", "1"));
+  }
+  // Kernels with collectives lose their bodies, which could hide another error.
+  bool blamesCollectives =
+      failure && std::ranges::any_of(collectiveStems, [&](std::string_view stem) {
+        return failure->find(stem) != std::string::npos;
+      });
+  std::vector<Record> remedies = sizes;
+  if (mayCallSupplied(recipe))
+    for (Record remedy : sizes)
+      remedies.push_back(
+          remedy.add("distrusts", blamesCollectives ? "all" : "all but collectives"));
+  return remedies;
+}
+
+void addRemedies(const Recipe &recipe, Record &request) {
+  Record remedies = Record::decode(recipe.remedies).value_or(Record());
+  for (const char *name : {"most required", "most extents", "distrusts"})
+    if (!remedies.text(name).empty())
+      request.add(name, remedies.text(name));
 }
 
 bool substituteAhead(const Making &making) {
@@ -70,7 +123,7 @@ bool substituteAhead(const Making &making) {
   Original original = originalOf(making);
   if (settings().subGroupSize && !original.concernsSubGroups() && !recipe->isPlaceholder)
     return false;
-  Substitution result = original.substitute(making, false);
+  Substitution result = original.substitute(making, std::nullopt);
   if (!result.refusal.empty())
     tell(recipe->isPlaceholder ? Event::Refused : Event::Warning,
          "a program cannot be built with the functions that clfold provides: " + result.refusal);
@@ -78,16 +131,17 @@ bool substituteAhead(const Making &making) {
 }
 
 bool repairBuild(const Making &making, cl_program failed, bool canSubstitute) {
-  if (!failed || std::ranges::none_of(making.devices, [&](cl_device_id device) {
-        return blamesLocalMemory(
-            textOf(next.clGetProgramBuildInfo, failed, device, CL_PROGRAM_BUILD_LOG));
-      }))
+  std::string log;
+  for (cl_device_id device : making.devices)
+    if (failed)
+      log += textOf(next.clGetProgramBuildInfo, failed, device, CL_PROGRAM_BUILD_LOG);
+  if (!blamesLocalMemory(log))
     return canSubstitute && mayNeedSubstitute(making) &&
-           originalOf(making).substitute(making, false).isMade;
+           originalOf(making).substitute(making, log).isMade;
   Substitution result{false, "clfold repairs that only in a build without a callback; fold the "
                              "source beforehand with --spill-local-memory"};
   if (canSubstitute)
-    result = originalOf(making).substitute(making, true);
+    result = originalOf(making).substitute(making, log);
   if (!result.isMade)
     tell(Event::Refused,
          "a program has too much local memory for the driver to build it: " + result.refusal);
@@ -129,6 +183,12 @@ void disguise(cl_kernel kernel, KernelState &state) {
     if (Record hollow = Record::decode(encoded).value_or(Record()); hollow.text("name") == name) {
       state.isHollow = state.mustFold = true;
       hide(hollow);
+    }
+  for (const std::string &encoded :
+       Record::decode(recipe->remedies).value_or(Record()).all("required size"))
+    if (Record sized = Record::decode(encoded).value_or(Record()); sized.text("name") == name) {
+      state.requiredSize = parseSize(sized.text("size"));
+      state.hasRoutes = true;
     }
   if (state.isHollow || recipe->shrunkTo.empty())
     return;

@@ -2,6 +2,8 @@
 //  - a kernel with more local memory than the driver builds is spilled;
 //  - a kernel that calls collectives which the driver lacks, or sub-group functions under
 //    --sub-group-size, is hollow: it has its parameters and no body;
+//  - a kernel has lost its required size if the driver does not build one so large, and the layer
+//    holds its launches to that size;
 //  - the macros of --sub-group-size are defined, and missing built-ins are supplied.
 // Spilled and hollow kernels always run through a fold. They have a hidden argument that is never
 // set, so nothing can launch them by another way, even from a binary. The others run as they are.
@@ -23,6 +25,14 @@ bool substituteAhead(const Making &making);
 /// The same after the driver has failed. `canSubstitute` is false if the program has already been
 /// told of that, or will be. `failed` has the log, and may be null.
 bool repairBuild(const Making &making, cl_program failed, bool canSubstitute);
+
+/// What to ask of substitutes in turn, until one builds. Drivers' logs differ too much to choose
+/// by.
+std::vector<Record> listRemedies(const Making &making, const Recipe &recipe,
+                                 const std::optional<std::string> &failure);
+
+/// Adds to the request for a fold what the program's substitute has needed.
+void addRemedies(const Recipe &recipe, Record &request);
 
 /// Null if the driver has no compiler, which `reason` then says.
 Owned<cl_program> compilePlaceholder(const Making &making, std::string &reason);

@@ -11,6 +11,11 @@
 
 namespace clfold::layer {
 
+/// Fibonacci hashing, since the low bits of addresses and of sizes are all alike.
+inline size_t slotFor(uint64_t key, unsigned bits) {
+  return key * 0x9e3779b97f4a7c15 >> (64 - bits);
+}
+
 /// Counts references itself, since a driver's own count includes its internal ones.
 template <class Handle, class State> class Table {
 public:
@@ -68,9 +73,8 @@ private:
 
   static constexpr unsigned slotBits = 10;
 
-  /// Fibonacci hashing, since the low bits of an address are all alike.
   static size_t slotOf(Handle handle) {
-    return uint64_t{reinterpret_cast<uintptr_t>(handle)} * 0x9e3779b97f4a7c15 >> (64 - slotBits);
+    return slotFor(reinterpret_cast<uintptr_t>(handle), slotBits);
   }
 
   [[gnu::noinline]] State *peekWithLock(Handle handle) const { return find(handle).get(); }

@@ -1,6 +1,7 @@
 #include "Hollow.h"
 
 #include "clfold/Analysis/References.h"
+#include "clfold/Analysis/SizeAttributes.h"
 #include "clfold/Rewrite/Output.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -16,6 +17,19 @@ void addParameter(const ParsedUnit &unit, const Kernel &kernel, std::vector<Toke
   for (TokenRange list : parameterListsOf(unit, kernel))
     edits.push_back(parameterCountOf(kernel) ? replace({list.end, list.end}, ", int clfold_hollow")
                                              : replace(list, "int clfold_hollow"));
+}
+
+void apply(Draft draft, Program &program, WholeProgram &whole) {
+  if (draft.edits.empty())
+    return;
+  draft.pastesHeaders = true;
+  draft.preamble = [](const Pins &) { return std::string(); };
+  draft.check = [&](const std::string &text) {
+    program.unit.parseReplacement(text, nullptr);
+    return Diagnostics();
+  };
+  whole.source.text = writeChecked(program, std::move(draft), nullptr);
+  whole.options.build.forcedIncludes.clear();
 }
 
 } // namespace
@@ -67,17 +81,21 @@ std::vector<std::string> hollowOut(WholeProgram &whole, const Hollowing &hollowi
     addParameter(*unit, kernel, draft.edits);
     names.push_back(kernel.name);
   }
-  if (draft.edits.empty())
-    return names;
-  draft.pastesHeaders = true;
-  draft.preamble = [](const Pins &) { return std::string(); };
-  draft.check = [&](const std::string &text) {
-    unit->parseReplacement(text, nullptr);
-    return Diagnostics();
-  };
-  whole.source.text = writeChecked(program, std::move(draft), nullptr);
-  whole.options.build.forcedIncludes.clear();
+  apply(std::move(draft), program, whole);
   return names;
+}
+
+void dropRequiredSizes(WholeProgram &whole, const std::set<std::string> &kernels) {
+  std::unique_ptr<ParsedUnit> unit = parseUnit(whole);
+  Program program(*unit);
+  Draft draft;
+  for (const Kernel &kernel : findKernels(*unit))
+    for (TokenRange arguments : kernel.sizeArguments)
+      // An empty list of attributes is valid.
+      if (TokenIndex name = arguments.begin - 2;
+          kernels.contains(kernel.name) && bindsGroupSize(program.tokens[name].text))
+        draft.edits.push_back({{name, arguments.end + 1}, {}});
+  apply(std::move(draft), program, whole);
 }
 
 } // namespace clfold

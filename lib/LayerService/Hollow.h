@@ -1,4 +1,5 @@
-// Takes the bodies from the functions that a driver cannot have until their kernel is folded.
+// Takes from functions the bodies and attributes that a driver cannot have until their kernel is
+// folded.
 #pragma once
 
 #include "Units.h"
@@ -22,5 +23,8 @@ struct Hollowing {
 ///
 /// Returns the names of the hollow kernels. The headers are pasted if anything changes.
 std::vector<std::string> hollowOut(WholeProgram &whole, const Hollowing &hollowing = {});
+
+/// Takes reqd_work_group_size from every declaration of these kernels, and pastes the headers.
+void dropRequiredSizes(WholeProgram &whole, const std::set<std::string> &kernels);
 
 } // namespace clfold

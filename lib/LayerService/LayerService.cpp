@@ -1,7 +1,9 @@
 #include "clfold/LayerService/LayerService.h"
 
 #include "Hollow.h"
+#include "Inspect.h"
 #include "Probe.h"
+#include "Substitute.h"
 #include "Trimming.h"
 #include "Units.h"
 #include "clfold/Analysis/Kernels.h"
@@ -20,16 +22,6 @@ namespace {
 
 using llvm::StringRef;
 
-std::string oneLine(const Diagnostic &diagnostic) {
-  return (diagnostic.line ? diagnostic.file + ":" + std::to_string(diagnostic.line) + ": " : "") +
-         diagnostic.message;
-}
-
-std::string firstError(const Diagnostics &diagnostics) {
-  return oneLine(
-      *std::ranges::find(diagnostics, Diagnostic::Severity::Error, &Diagnostic::severity));
-}
-
 /// The options as the host wrote them, since drivers differ in how they read quotes. The output
 /// has its -include files pasted, and may earn warnings that the original did not.
 std::string optionsForDriver(const Record &request) {
@@ -46,23 +38,6 @@ std::string optionsForDriver(const Record &request) {
     if (word.starts_with("-cl-"))
       options += (word == "-cl-no-signed-zeroes" ? "-cl-no-signed-zeros" : word.str()) + " ";
   return StringRef(options).trim().str();
-}
-
-char letterFor(const Parameter &parameter) {
-  switch (parameter.kind) {
-  case Parameter::Kind::Value: return 'v';
-  case Parameter::Kind::Pointer: return parameter.space == Parameter::Space::Local ? 'l' : 'p';
-  case Parameter::Kind::Image: return 'i';
-  case Parameter::Kind::Sampler: return 's';
-  default: return '?';
-  }
-}
-
-std::string lettersFor(const Signature &signature) {
-  std::string letters;
-  for (const Parameter &parameter : signature.parameters)
-    letters += letterFor(parameter);
-  return letters;
 }
 
 /// Those that cannot tell how they are grouped, whatever the device defines.
@@ -84,120 +59,10 @@ std::set<std::string> findBlindKernels(WholeProgram program, const std::vector<K
   return names;
 }
 
-/// The folded kernel lives in a program of its own, which has its own copy of such variables.
-std::string stateOf(ProgramFacts &facts, const Kernel &kernel) {
-  std::string variable = findProgramState(facts.reachableFrom(*kernel.definition));
-  return variable.empty() ? ""
-                          : "it uses the program-scope variable '" + variable +
-                                "', which a folded copy would not share with the other kernels";
-}
-
-uint64_t declaredLocalBytes(const ParsedUnit &unit, ProgramFacts &facts, const Kernel &kernel) {
-  return localBytesOf(unit, facts.reachableFrom(*kernel.definition));
-}
-
-bool isShrunk(const Record &request, uint64_t localBytes) {
-  return !request.text("shrunk to").empty() && localBytes > request.number("shrunk to");
-}
-
-/// A kernel that clfold folded before is launched at its physical size, which is now the logical
-/// one.
-void forgetEarlierFolds(std::string &text) {
-  for (size_t at = 0; (at = text.find("// Folded by clfold", at)) != std::string::npos; ++at)
-    text.replace(at, 9, "// Edited");
-}
-
-/// The source in which the kernels that keep the driver from building it are spilled, but for the
-/// request's own.
-std::string shrinkOthers(WholeProgram program, const Record &request) {
-  std::unique_ptr<ParsedUnit> unit = parseUnit(program);
-  ProgramFacts facts(*unit);
-  FoldOptions options = onlyReading(program.options);
-  options.traits = program.options.traits;
-  options.traits.lackedFeatures.clear();
-  options.pastesHeaders = true;
-  for (const Kernel &kernel : findKernels(*unit))
-    if (kernel.name != request.text("kernel") &&
-        isShrunk(request, declaredLocalBytes(*unit, facts, kernel))) {
-      if (std::string state = stateOf(facts, kernel); !state.empty())
-        throw Refusal(
-            Diagnostic{Diagnostic::Severity::Error, "in '" + kernel.name + "', " + state});
-      options.kernels.push_back(kernel.name);
-    }
-  if (options.kernels.empty())
-    return withHeaders(program);
-  options.launch.spillsLocalMemory = true;
-  options.limits.localBytes = request.number("shrunk to");
-  forgetEarlierFolds(program.source.text);
-  FoldResult result = fold(program.source, options);
-  if (!result.output)
-    throw Refusal(result.diagnostics);
-  return *result.output;
-}
-
-/// Whether --sub-group-size could change what the driver builds.
-bool concernsSubGroups(const ParsedUnit &unit, ProgramFacts &facts) {
-  auto mentions = [](StringRef text) {
-    return text.contains("sub_group") || text.contains("subgroup");
-  };
-  return llvm::any_of(unit.tokens().source.files,
-                      [&](const SourceFile &file) {
-                        return file.role != SourceFile::Role::System && mentions(file.text);
-                      }) ||
-         llvm::any_of(findDefinitions(unit), [&](const clang::FunctionDecl *function) {
-           return callsSubGroups(facts, *function);
-         });
-}
-
 bool hasConditionals(const Preprocessed &source) {
   return llvm::any_of(source.conditionals, [&](const Conditional &conditional) {
     return source.files[conditional.file].role != SourceFile::Role::System;
   });
-}
-
-void writeSubstitute(const WholeProgram &original, const Record &request, Record &answer,
-                     Hollowing hollowing = {}) {
-  WholeProgram program = original;
-  std::vector<std::string> hollow = hollowOut(program, hollowing);
-  if (!request.text("shrunk to").empty()) {
-    program.source.text = shrinkOthers(program, request);
-    program.options.build.forcedIncludes.clear();
-  }
-  // This defines the macros and supplies the built-ins. Lockstep depends on each launch.
-  program.options.isLockstep = false;
-  FoldResult result = fold(program.source, program.options);
-  if (!result.output)
-    throw Refusal(result.diagnostics);
-  // A kernel with a required size is folded if only another build would call sub-group functions.
-  size_t before = hollowing.others.size();
-  for (const FoldedKernel &kernel : result.kernels)
-    if (kernel.subGroupWidth)
-      hollowing.others.insert(kernel.name);
-  if (hollowing.others.size() != before)
-    return writeSubstitute(original, request, answer, std::move(hollowing));
-
-  answer.add("text", *result.output);
-  for (const std::string &function : result.suppliedBuiltins)
-    answer.add("supplied", function);
-  std::unique_ptr<ParsedUnit> unit = parseUnit(original);
-  ProgramFacts facts(*unit);
-  std::vector<Kernel> kernels = findKernels(*unit);
-  std::vector<Signature> signatures = findSignatures(*unit);
-  for (auto [kernel, signature] : llvm::zip(kernels, signatures)) {
-    if (callsLackedCollectives(facts, *kernel.definition, original.options.traits))
-      answer.add("supplied", "collectives in " + kernel.name);
-    if (llvm::is_contained(hollow, kernel.name))
-      answer.add("hollow kernel",
-                 Record()
-                     .add("name", kernel.name)
-                     .add("parameters", lettersFor(signature))
-                     .add("local bytes", std::to_string(declaredLocalBytes(*unit, facts, kernel)))
-                     .encode());
-  }
-  if (program.source.text == original.source.text && request.text("shrunk to").empty() &&
-      result.suppliedBuiltins.empty() &&
-      !(original.options.subGroupSize && concernsSubGroups(*unit, facts)))
-    answer.add("is needless", "yes");
 }
 
 void foldKernel(WholeProgram program, const Record &request, Record &answer);
@@ -384,6 +249,7 @@ void fitPhysicalSize(FoldOptions &options) {
 }
 
 void foldKernel(WholeProgram program, const Record &request, Record &answer) {
+  distrustBuiltins(request, program.options);
   std::string name = request.text("kernel");
   std::unique_ptr<ParsedUnit> unit = parseUnit(program);
   ProgramFacts facts(*unit);
@@ -414,6 +280,7 @@ void foldKernel(WholeProgram program, const Record &request, Record &answer) {
       width ? foldAtDriversWidth(program, width, answer) : fold(program.source, program.options);
   if (!result.output)
     throw Refusal(result.diagnostics);
+  result.output = withoutLargeSizes(program, *result.output, request);
   FoldedKernel folded = findResult(result, name);
   LaunchPlan plan = folded.plan();
   checkInvariant(plan.grouping != LaunchPlan::GroupSize::AsLaunched ||

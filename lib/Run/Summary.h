@@ -5,6 +5,7 @@
 #include <ostream>
 #include <set>
 #include <string>
+#include <vector>
 
 namespace clfold {
 
@@ -18,9 +19,19 @@ public:
   bool hasRaisedLimits() const { return !messages("raised").empty(); }
 
 private:
-  const std::set<std::string> &messages(const std::string &kind) const;
+  struct Message {
+    std::string text, kernel, program, size;
 
-  std::map<std::string, std::set<std::string>> byKind;
+    auto operator<=>(const Message &) const = default;
+  };
+
+  const std::set<Message> &messages(const std::string &kind) const;
+  /// Those that differ only in their size share a line. A program is named where two have a kernel
+  /// of one name.
+  std::vector<std::string> linesOf(const std::string &kind) const;
+
+  std::map<std::string, std::set<Message>> byKind;
+  std::map<std::string, std::set<std::string>> programsByKernel;
 };
 
 } // namespace clfold

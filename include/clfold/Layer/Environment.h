@@ -26,7 +26,8 @@ inline constexpr const char *profile = "CLFOLD_PROFILE";
 inline constexpr const char *foldFlags = "CLFOLD_FOLD_FLAGS";
 inline constexpr const char *cacheFolder = "CLFOLD_CACHE_DIR";
 inline constexpr const char *cacheBytes = "CLFOLD_CACHE_BYTES";
-/// A file that gets a line for each event: its kind, a tab, and a message.
+/// A file that gets a line for each event: its kind and a message, and perhaps the kernel, the
+/// program and the size that it is about, parted by tabs.
 inline constexpr const char *log = "CLFOLD_LOG";
 
 } // namespace clfold::environment

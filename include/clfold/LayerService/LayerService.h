@@ -41,6 +41,11 @@ using FlagReader = std::function<void(std::span<const std::string> words, const 
 /// answer has a Record like those for each `hollow kernel`, and names each function that is
 /// `supplied`. It says if the substitute `is needless`.
 ///
+/// Kernels that require more than `most required` items, or than `most extents`, lose that
+/// attribute in a substitute and in others' folds. The substitute's answer has the `name` and
+/// `size` of each `required size`, and says why any other `keeps size`. A request that `distrusts`
+/// the device gets the built-ins that it claims supplied too: "all", or "all but collectives".
+///
 /// Any answer may be just a `refusal`. Each `dependency` is a path that was looked at. For use on
 /// another machine, it names the `absent faults` that it does not work round, and the files that it
 /// `rests on`: the `path` of each as the source names it, with a `checksum` if it was there.

@@ -456,6 +456,7 @@ static void launchBesideCallback(void) {
   report(local, callbackStatus);
 }
 
+#include "drivers.h"
 #include "plans.h"
 #include "widths.h"
 
@@ -493,6 +494,14 @@ static const struct {
              {"look-up", lookUp},
              {"command-buffer", commandBuffer},
              {"arm-info", armInfo},
+             {"record", recordTwo},
+             {"record-ragged", recordRagged},
+             {"record-mutable", recordMutable},
+             {"try", tryLaunch},
+             {"try-with-event", tryWithEvent},
+             {"try-and-die", tryAndDie},
+             {"set", setVariable},
+             {"required", requiredSize},
              {"callback", launchFromCallback},
              {"beside-callback", launchBesideCallback},
              {"platform", setPlatform},

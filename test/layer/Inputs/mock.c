@@ -4,10 +4,15 @@
 //   MOCK_BUILD_THREADS=1 Prints whether the thread of each build has launched before.
 //   MOCK_PLATFORM=TEXT   Is the platform's name and version.
 //   MOCK_ARGUMENT=N      clSetKernelArg refuses a local argument of more than N bytes.
-//   MOCK_SCRATCH=N       Prints each buffer that is made without data, and refuses any over N
-//   bytes. MOCK_LAUNCHES=N      Launches after the first N get CL_OUT_OF_RESOURCES. MOCK_STARTS=1
-//   The Nth launch is said to start at time N, and to end at 100 + N. MOCK_UNBUILDABLE=RE  A source
-//   that matches fails to build, and its log is MOCK_LOG.
+//   MOCK_SCRATCH=N       Prints each buffer that is made without data, and refuses larger ones.
+//   MOCK_LAUNCHES=N      Launches after the first N get CL_OUT_OF_RESOURCES.
+//   MOCK_STARTS=1        The Nth launch is said to start at time N, and to end at 100 + N.
+//   MOCK_UNBUILDABLE=RE  A source that matches fails to build, and its log is MOCK_LOG.
+//   MOCK_REQUIRED=N      A program fails to build if a kernel requires more than N items.
+//   MOCK_LATE=N          Groups of more than N items are taken, and fail in their event.
+//   MOCK_AT_FINISH=1     That failure comes only in clFinish.
+//   MOCK_KERNEL=NAME     MOCK_RESOURCES and MOCK_LATE hold only for this kernel.
+//   MOCK_MUTABLE=1       Recorded launches get a handle, as with mutable dispatch.
 // It offers clSetKernelExecInfoARM, which prints its calls, and a vendor's clSetKernelModeMOCK.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
@@ -22,7 +27,7 @@
 static cl_icd_dispatch next, table;
 static _Thread_local int hasLaunched;
 static _Atomic size_t launchCount;
-static cl_event launched[64];
+static cl_event launched[64], doomed;
 
 static size_t setting(const char *name) {
   return getenv(name) ? strtoul(getenv(name), NULL, 10) : SIZE_MAX;
@@ -94,6 +99,41 @@ static cl_int CL_API_CALL getBuildInfo(cl_program program, cl_device_id device,
              : next.clGetProgramBuildInfo(program, device, name, size, value, sizeOut);
 }
 
+static int hasName(cl_kernel kernel, const char *name) {
+  char own[64] = "";
+  next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof own, own, NULL);
+  return !strcmp(own, name);
+}
+
+static size_t hiddenLimit(cl_kernel kernel, const char *name) {
+  return !getenv("MOCK_KERNEL") || hasName(kernel, getenv("MOCK_KERNEL")) ? setting(name)
+                                                                          : SIZE_MAX;
+}
+
+static void failDoomed(void) {
+  if (doomed) {
+    next.clSetUserEventStatus(doomed, CL_OUT_OF_RESOURCES);
+    next.clReleaseEvent(doomed);
+  }
+  doomed = NULL;
+}
+
+static cl_int CL_API_CALL finish(cl_command_queue queue) {
+  failDoomed();
+  return next.clFinish(queue);
+}
+
+static cl_int loseLaunch(cl_kernel kernel, cl_event *event) {
+  cl_context context = NULL;
+  next.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof context, &context, NULL);
+  failDoomed();
+  if (event)
+    next.clRetainEvent(doomed = *event = next.clCreateUserEvent(context, NULL));
+  if (!getenv("MOCK_AT_FINISH") || hasName(kernel, "clfold_empty"))
+    failDoomed();
+  return CL_SUCCESS;
+}
+
 static cl_int CL_API_CALL enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                   const size_t *offset, const size_t *global, const size_t *local,
                                   cl_uint waitCount, const cl_event *waitList, cl_event *event) {
@@ -102,12 +142,17 @@ static cl_int CL_API_CALL enqueue(cl_command_queue queue, cl_kernel kernel, cl_u
   cl_int status = CL_OUT_OF_RESOURCES;
   if (items > limitOf(kernel))
     status = CL_INVALID_WORK_GROUP_SIZE;
-  else if (items <= setting("MOCK_RESOURCES") && launchCount < setting("MOCK_LAUNCHES"))
+  else if (items > hiddenLimit(kernel, "MOCK_LATE"))
+    status = loseLaunch(kernel, event);
+  else if (items <= hiddenLimit(kernel, "MOCK_RESOURCES") && launchCount < setting("MOCK_LAUNCHES"))
     status = next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
                                          waitCount, waitList, event);
   if (!status && ++launchCount < 64 && event)
     launched[launchCount] = *event;
-  printf("mock: %s, %zu in groups of %zu: %d\n", isFolded(kernel) ? "folded" : "original",
+  printf("mock: %s, %zu in groups of %zu: %d\n",
+         isFolded(kernel)                  ? "folded"
+         : hasName(kernel, "clfold_empty") ? "empty"
+                                           : "original",
          global[0], items, status);
   return status;
 }
@@ -139,6 +184,22 @@ static cl_mem CL_API_CALL createBuffer(cl_context context, cl_mem_flags flags, s
   return next.clCreateBuffer(context, flags, size, data, status);
 }
 
+static int requiresTooMuch(cl_program program) {
+  cl_kernel kernels[16];
+  cl_uint count = 0;
+  int isTooMuch = 0;
+  if (getenv("MOCK_REQUIRED"))
+    next.clCreateKernelsInProgram(program, 16, kernels, &count);
+  for (cl_uint at = 0; at < count; ++at) {
+    size_t size[3] = {0};
+    next.clGetKernelWorkGroupInfo(kernels[at], NULL, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof size,
+                                  size, NULL);
+    isTooMuch |= size[0] * size[1] * size[2] > setting("MOCK_REQUIRED");
+    next.clReleaseKernel(kernels[at]);
+  }
+  return isTooMuch;
+}
+
 static cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id *devices,
                                 const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
                                 void *data) {
@@ -148,8 +209,32 @@ static cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_devi
     puts("mock: refuses to build");
     return CL_BUILD_PROGRAM_FAILURE;
   }
-  return next.clBuildProgram(program, count, devices, options, notify, data);
+  cl_int status = next.clBuildProgram(program, count, devices, options, notify, data);
+  if (status || !requiresTooMuch(program))
+    return status;
+  puts("mock: refuses the required size");
+  return CL_COMPILE_PROGRAM_FAILURE;
 }
+
+typedef cl_int(CL_API_CALL *Recorder)(void *, cl_command_queue, const void *, cl_kernel, cl_uint,
+                                      const size_t *, const size_t *, const size_t *, cl_uint,
+                                      const void *, void *, void **);
+static Recorder recordBelow;
+
+static cl_int CL_API_CALL recordMutable(void *commands, cl_command_queue queue,
+                                        const void *properties, cl_kernel kernel,
+                                        cl_uint dimensions, const size_t *offset,
+                                        const size_t *global, const size_t *local,
+                                        cl_uint waitCount, const void *waitList, void *point,
+                                        void **command) {
+  (void)properties;
+  if (command)
+    *command = &recordBelow;
+  return recordBelow(commands, queue, NULL, kernel, dimensions, offset, global, local, waitCount,
+                     waitList, point, NULL);
+}
+
+static cl_int CL_API_CALL getCommandInfo(void) { return CL_INVALID_VALUE; }
 
 static cl_int CL_API_CALL setInfo(cl_kernel kernel, cl_uint name, size_t size, const void *value) {
   printf("mock: %s gets %#x: %zu\n", isFolded(kernel) ? "folded" : "original", name,
@@ -160,6 +245,12 @@ static cl_int CL_API_CALL setInfo(cl_kernel kernel, cl_uint name, size_t size, c
 static void *CL_API_CALL findExtension(cl_platform_id platform, const char *name) {
   if (!strcmp(name, "clSetKernelExecInfoARM") || !strcmp(name, "clSetKernelModeMOCK"))
     return (void *)setInfo;
+  if (getenv("MOCK_MUTABLE") && !strcmp(name, "clGetMutableCommandInfoKHR"))
+    return (void *)getCommandInfo;
+  if (getenv("MOCK_MUTABLE") && !strcmp(name, "clCommandNDRangeKernelKHR")) {
+    recordBelow = (Recorder)next.clGetExtensionFunctionAddressForPlatform(platform, name);
+    return (void *)recordMutable;
+  }
   return next.clGetExtensionFunctionAddressForPlatform(platform, name);
 }
 
@@ -185,6 +276,7 @@ cl_int CL_API_CALL clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl
   table.clEnqueueNDRangeKernel = enqueue;
   table.clGetExtensionFunctionAddressForPlatform = findExtension;
   table.clBuildProgram = build;
+  table.clFinish = finish;
   table.clGetProgramBuildInfo = getBuildInfo;
   table.clGetEventProfilingInfo = getTime;
   table.clSetKernelArg = setArgument;
