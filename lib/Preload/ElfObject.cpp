@@ -156,7 +156,7 @@ ElfSymbols ElfObject::symbols() const {
 }
 
 void ElfObject::rebind(void **place, void *address) const {
-  if (const ElfW(Phdr) *segment = segmentAt(place);
+  if (const ElfW(Phdr) *segment = segmentAt(static_cast<void *>(place));
       !segment || !(segment->p_flags & PF_W) || *place == address)
     return;
   uintptr_t pageBytes = getpagesize();
