@@ -55,16 +55,21 @@ cl_int statusOf(cl_event event) {
   return valueOf<cl_int>(next.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
 
+std::atomic<bool> hasSeenFailure = false;
+
+std::string cureFor(Trial &trial, cl_int status, bool isLasting) {
+  return status == CL_OUT_OF_RESOURCES && trial.history.noteLateFailure(trial.items, isLasting)
+             ? "CL_OUT_OF_RESOURCES; later ones get smaller groups, so run the program again"
+             : explainError(status);
+}
+
 void judgeFailure(Trial &trial, cl_int status) {
+  hasSeenFailure = true;
   // What has run before at this size may have had bad luck.
-  bool mayHelp = status == CL_OUT_OF_RESOURCES &&
-                 trial.history.noteLateFailure(trial.items, trial.verdict != Trial::Verdict::Runs);
   tellFailure(status == CL_OUT_OF_RESOURCES ? Event::Refused : Event::Failed, trial.history,
               trial.local,
               "the driver took the launch, and then failed it with " +
-                  (mayHelp ? "CL_OUT_OF_RESOURCES; later ones get smaller groups, so run the "
-                             "program again"
-                           : explainError(status)));
+                  cureFor(trial, status, trial.verdict != Trial::Verdict::Runs));
 }
 
 /// Returns whether it has ended.
@@ -88,8 +93,17 @@ void judgeAtExit() {
 }
 
 template <auto Member, class... Given> auto CL_API_CALL thenSettle(Given... given) noexcept {
+  constexpr bool isTransfer = sizeof...(Given) > 1;
+  Trial *last = lastLaunched;
+  bool isFirst = last && last->verdict == Trial::Verdict::Awaited;
   auto result = (next.*Member)(given...);
   settleLaunches();
+  // Some drivers tell the next call that waits. A transfer may have run short by itself.
+  if constexpr (std::is_same_v<decltype(result), cl_int>)
+    if (result == CL_OUT_OF_RESOURCES && last && !hasSeenFailure)
+      tellFailure(Event::Refused, last->history, last->local,
+                  "it was the last launch before a call returned " +
+                      cureFor(*last, result, isFirst && !isTransfer));
   return result;
 }
 
@@ -139,6 +153,8 @@ cl_int enqueueWatched(std::span<Trial *const> trials, cl_command_queue queue, cl
       watchLaunch(*used, *trial, queue);
     else
       trial->advance(Awaited, Open);
+  if (status == CL_SUCCESS && !trials.empty())
+    noteLast(*trials.back());
   if (status == CL_SUCCESS && event && !trials.empty())
     noteLaunch(*event, *trials.front());
   if (status == CL_SUCCESS && own) {

@@ -24,6 +24,15 @@ void stopWatching(cl_command_queue queue);
 /// The references that the layer holds to it.
 cl_uint countWatches(cl_event event);
 
+/// The suspect for a failure that shows in no event that the layer sees.
+inline std::atomic<Trial *> lastLaunched = nullptr;
+
+[[gnu::always_inline]] inline void noteLast(Trial &trial) {
+  // Threads that only read share the cache line.
+  if (lastLaunched.load(std::memory_order_relaxed) != &trial)
+    lastLaunched.store(&trial, std::memory_order_release);
+}
+
 /// For an event that the program has been given.
 void noteLaunch(cl_event event, Trial &trial);
 

@@ -97,7 +97,10 @@ cl_int CL_API_CALL enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_ui
       (trial->local ? !hasSize(launch, *trial->local) : local != nullptr)) [[unlikely]]
     return enqueueOnTrial(launch, *state);
   cl_int status = conclude(launch, *state, dispatch(launch, *state, device));
-  if (event && status == CL_SUCCESS)
+  if (status != CL_SUCCESS) [[unlikely]]
+    return status;
+  noteLast(*trial);
+  if (event)
     noteLaunch(*event, *trial);
   return status;
 }

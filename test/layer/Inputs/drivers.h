@@ -16,7 +16,7 @@ static void tryLaunch(void) {
   size_t local = atoi(value);
   setArguments(s, local);
   CHECK(enqueue(s, groupCount * local, local));
-  CHECK(clFinish(s->queue));
+  clFinish(s->queue);
   reportUnlessLost(local);
 }
 

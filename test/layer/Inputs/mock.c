@@ -9,15 +9,16 @@
 //   MOCK_STARTS=1        The Nth launch is said to start at time N, and to end at 100 + N.
 //   MOCK_UNBUILDABLE=RE  A source that matches fails to build, and its log is MOCK_LOG.
 //   MOCK_REQUIRED=N      A program fails to build if a kernel requires more than N items.
-//   MOCK_LATE=N          Groups of more than N items are taken, and fail in their event.
-//   MOCK_AT_FINISH=1     That failure comes only in clFinish.
-//   MOCK_KERNEL=NAME     MOCK_RESOURCES and MOCK_LATE hold only for this kernel.
-//   MOCK_MUTABLE=1       Recorded launches get a handle, as with mutable dispatch.
+//   MOCK_LATE=N          Groups of more than N items are taken, and fail in their event, or else
+//   clFinish. MOCK_AT_FINISH=1     That failure comes only in clFinish. MOCK_KERNEL=NAME
+//   MOCK_RESOURCES and MOCK_LATE hold only for this kernel. MOCK_MUTABLE=1       Recorded launches
+//   get a handle, as with mutable dispatch.
 // It offers clSetKernelExecInfoARM, which prints its calls, and a vendor's clSetKernelModeMOCK.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
 #include <regex.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +29,7 @@ static cl_icd_dispatch next, table;
 static _Thread_local int hasLaunched;
 static _Atomic size_t launchCount;
 static cl_event launched[64], doomed;
+static _Atomic int hasLostUnseen;
 
 static size_t setting(const char *name) {
   return getenv(name) ? strtoul(getenv(name), NULL, 10) : SIZE_MAX;
@@ -120,13 +122,15 @@ static void failDoomed(void) {
 
 static cl_int CL_API_CALL finish(cl_command_queue queue) {
   failDoomed();
-  return next.clFinish(queue);
+  cl_int status = next.clFinish(queue);
+  return atomic_exchange(&hasLostUnseen, 0) ? CL_OUT_OF_RESOURCES : status;
 }
 
 static cl_int loseLaunch(cl_kernel kernel, cl_event *event) {
   cl_context context = NULL;
   next.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof context, &context, NULL);
   failDoomed();
+  hasLostUnseen |= !event;
   if (event)
     next.clRetainEvent(doomed = *event = next.clCreateUserEvent(context, NULL));
   if (!getenv("MOCK_AT_FINISH") || hasName(kernel, "clfold_empty"))
