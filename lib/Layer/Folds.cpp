@@ -268,6 +268,10 @@ Substitution Original::substitute(const Making &making, const std::optional<std:
   }
 }
 
+void Original::foreseeSubstitute(const Making &making) const {
+  askForProfile(listRemedies(making, *recipe, "").front().add("wants substitute", "yes"));
+}
+
 bool Original::allowsShortGroups() const {
   if (!recipe)
     return true;

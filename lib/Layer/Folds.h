@@ -32,6 +32,9 @@ public:
   /// the log of the driver, if that has been asked.
   Substitution substitute(const Making &making, const std::optional<std::string> &failure);
 
+  /// Under --profile, stores the substitute that the other device will ask for if its build fails.
+  void foreseeSubstitute(const Making &making) const;
+
   /// Whether clfold finds something of sub-groups in the program. If it cannot read that, any such
   /// word counts.
   bool concernsSubGroups();

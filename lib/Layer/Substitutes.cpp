@@ -88,10 +88,8 @@ std::vector<Record> listRemedies(const Making &making, const Recipe &recipe,
   if (!failure || !mayRequireSize(recipe))
     sizes.emplace_back();
   if (mayRequireSize(recipe)) {
-    Limits limits = limitsOf(nullptr, making.devices.front());
-    sizes.push_back(Record()
-                        .add("most required", std::to_string(*limits.groupItems))
-                        .add("most extents", limits.extents->str(",")));
+    uint64_t most = *limitsOf(nullptr, making.devices.front()).groupItems;
+    sizes.push_back(Record().add("most required", std::to_string(most)));
     // An object's substitute is not built, so nothing would show that such a guess is wrong.
     if (!making.isObject)
       sizes.push_back(Record().add("most required", "1"));
@@ -111,12 +109,14 @@ std::vector<Record> listRemedies(const Making &making, const Recipe &recipe,
 
 void addRemedies(const Recipe &recipe, Record &request) {
   Record remedies = Record::decode(recipe.remedies).value_or(Record());
-  for (const char *name : {"most required", "most extents", "distrusts"})
+  for (const char *name : {"most required", "distrusts"})
     if (!remedies.text(name).empty())
       request.add(name, remedies.text(name));
 }
 
 bool substituteAhead(const Making &making) {
+  if (!settings().profile.empty() && mayNeedSubstitute(making))
+    originalOf(making).foreseeSubstitute(making);
   std::shared_ptr<const Recipe> recipe = recipeOf(making);
   if (!recipe || (!recipe->isPlaceholder && (!settings().subGroupSize || recipe->showsSubGroups)))
     return false;

@@ -10,10 +10,8 @@
 namespace clfold {
 namespace {
 
-bool requiresTooMuch(const Kernel &kernel, const Record &request) {
-  uint64_t most = request.number("most required");
-  return most && kernel.requiredSize &&
-         !Limits{most, parseSize(request.text("most extents"))}.allows(*kernel.requiredSize);
+bool requiresMore(const Kernel &kernel, uint64_t most) {
+  return most && kernel.requiredSize && kernel.requiredSize->items() > most;
 }
 
 std::string withoutSizes(WholeProgram program, std::string text,
@@ -41,7 +39,9 @@ std::string tryFolding(WholeProgram program, std::vector<std::string> kernels) {
 /// tries smaller sizes in turn would otherwise stop at one that cannot run.
 std::set<std::string> chooseUnsized(const WholeProgram &hollowed, std::vector<Kernel> kernels,
                                     ProgramFacts &facts, const Record &request, Record &answer) {
-  std::erase_if(kernels, [&](const Kernel &kernel) { return !requiresTooMuch(kernel, request); });
+  std::erase_if(kernels, [&](const Kernel &kernel) {
+    return !requiresMore(kernel, request.number("most required"));
+  });
   std::vector<std::string> all;
   llvm::append_range(all,
                      llvm::map_range(kernels, [](const Kernel &kernel) { return kernel.name; }));
@@ -153,11 +153,17 @@ std::string shrinkOthers(WholeProgram program, const Record &request) {
 
 std::string withoutLargeSizes(WholeProgram program, std::string text, const Record &request) {
   std::set<std::string> others;
-  if (request.number("most required"))
+  // Nobody has asked the driver of a profile, so it is taken to be as strict as any.
+  uint64_t most = request.number(request.text("profile").empty() ? "most required" : "group items");
+  if (most)
     for (const Kernel &kernel : findKernels(*parseUnit(program)))
-      if (kernel.name != request.text("kernel") && requiresTooMuch(kernel, request))
+      if (kernel.name != request.text("kernel") && requiresMore(kernel, most))
         others.insert(kernel.name);
-  return withoutSizes(std::move(program), std::move(text), others);
+  try {
+    return withoutSizes(std::move(program), text, others);
+  } catch (const Refusal &) {
+    return text; // The driver is the judge.
+  }
 }
 
 void writeSubstitute(WholeProgram program, const Record &request, Record &answer) {

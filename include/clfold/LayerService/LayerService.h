@@ -41,7 +41,7 @@ using FlagReader = std::function<void(std::span<const std::string> words, const 
 /// answer has a Record like those for each `hollow kernel`, and names each function that is
 /// `supplied`. It says if the substitute `is needless`.
 ///
-/// Kernels that require more than `most required` items, or than `most extents`, lose that
+/// Kernels that require more than `most required`  items lose that
 /// attribute in a substitute and in others' folds. The substitute's answer has the `name` and
 /// `size` of each `required size`, and says why any other `keeps size`. A request that `distrusts`
 /// the device gets the built-ins that it claims supplied too: "all", or "all but collectives".

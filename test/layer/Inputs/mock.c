@@ -8,7 +8,7 @@
 //   MOCK_LAUNCHES=N      Launches after the first N get CL_OUT_OF_RESOURCES.
 //   MOCK_STARTS=1        The Nth launch is said to start at time N, and to end at 100 + N.
 //   MOCK_UNBUILDABLE=RE  A source that matches fails to build, and its log is MOCK_LOG.
-//   MOCK_REQUIRED=N      A program fails to build if a kernel requires more than N items.
+//   MOCK_REQUIRED=N      A program fails to build or link if a kernel requires more than N items.
 //   MOCK_LATE=N          Groups of more than N items are taken, and fail in their event, or else
 //   clFinish. MOCK_AT_FINISH=1     That failure comes only in clFinish. MOCK_KERNEL=NAME
 //   MOCK_RESOURCES and MOCK_LATE hold only for this kernel. MOCK_MUTABLE=1       Recorded launches
@@ -220,6 +220,18 @@ static cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_devi
   return CL_COMPILE_PROGRAM_FAILURE;
 }
 
+static cl_program CL_API_CALL linkProgram(cl_context context, cl_uint count,
+                                          const cl_device_id *devices, const char *options,
+                                          cl_uint inputCount, const cl_program *inputs,
+                                          void(CL_CALLBACK *notify)(cl_program, void *), void *data,
+                                          cl_int *status) {
+  cl_program program = next.clLinkProgram(context, count, devices, options, inputCount, inputs,
+                                          notify, data, status);
+  if (program && requiresTooMuch(program))
+    *status = CL_LINK_PROGRAM_FAILURE;
+  return program;
+}
+
 typedef cl_int(CL_API_CALL *Recorder)(void *, cl_command_queue, const void *, cl_kernel, cl_uint,
                                       const size_t *, const size_t *, const size_t *, cl_uint,
                                       const void *, void *, void **);
@@ -280,6 +292,7 @@ cl_int CL_API_CALL clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl
   table.clEnqueueNDRangeKernel = enqueue;
   table.clGetExtensionFunctionAddressForPlatform = findExtension;
   table.clBuildProgram = build;
+  table.clLinkProgram = linkProgram;
   table.clFinish = finish;
   table.clGetProgramBuildInfo = getBuildInfo;
   table.clGetEventProfilingInfo = getTime;
