@@ -22,6 +22,7 @@ template <typename Result, typename... Parameters> struct DriverFunction<Result(
 };
 
 // Each hides the function of that name. One that is called but not listed fails to link.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `name`.
 #define CLFOLD_FROM_DRIVER(name)                                                                   \
   inline constexpr DriverFunction<decltype(::name)> name {                                         \
     [] {                                                                                           \
@@ -29,6 +30,7 @@ template <typename Result, typename... Parameters> struct DriverFunction<Result(
       return address;                                                                              \
     }                                                                                              \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 CLFOLD_FROM_DRIVER(clBuildProgram);
 CLFOLD_FROM_DRIVER(clCreateBuffer);
 CLFOLD_FROM_DRIVER(clCreateCommandQueue);

@@ -15,16 +15,18 @@ constexpr Command program{
     .name = "clfold-run",
     .summary = "run an unmodified OpenCL program with folds that were made elsewhere",
     .description = "clfold-run starts an unmodified program, and repairs each launch that its "
-                   "device is too small for. It needs no Clang: the folds come from a file.",
+                   "device is too small for.",
     .synopsis = "clfold-run --folds FILE [options] -- PROGRAM [ARGUMENTS]",
-    .details = R"(A launch that the file lacks fails as it would have, and is recorded in the file:
+    .details =
+        R"(It needs no Clang: the folds come from a file. A launch that the file lacks fails as it would
+have, and is recorded there:
 
     clfold-run --folds app.folds -- ./app     on the board: records what is missing
     clfold folds app.folds                    on a workstation: adds those folds
     clfold-run --folds app.folds -- ./app     on the board: runs them
 
 The file holds kernel source, so trust it as you trust code. Where clfold is installed beside
-clfold-run, missing folds are made at once. docs/boards.md has the whole story.)",
+clfold-run, missing folds are made at once. docs/boards.md has more.)",
     .exitStatus = "the program's own, as are its signals; 127 means that it could not be started."};
 
 enum class Wish { Run, Help, ManualPage, Version };

@@ -133,7 +133,7 @@ constexpr Command runCommand{
                    "device is too small for.",
     .synopsis = "clfold run [options] -- PROGRAM [ARGUMENTS]",
     .details = "clfold-run is the same for a board without Clang, with the options of the layer "
-               "alone. docs/boards.md has more.",
+               "alone.\ndocs/boards.md has more.",
     .exitStatus = "the program's own, as are its signals; 127 means that it could not be started.",
     .runsProgram = true};
 
