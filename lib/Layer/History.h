@@ -55,6 +55,8 @@ public:
   /// A repair has run under a limit that is lower than the driver's own.
   void noteFit(uint64_t limit);
 
+  bool hasSource() const { return !cacheKey.empty(); }
+
   const Topic topic;
   const cl_device_id device;
 

@@ -58,9 +58,12 @@ cl_int statusOf(cl_event event) {
 std::atomic<bool> hasSeenFailure = false;
 
 std::string cureFor(Trial &trial, cl_int status, bool isLasting) {
-  return status == CL_OUT_OF_RESOURCES && trial.history.noteLateFailure(trial.items, isLasting)
+  if (status != CL_OUT_OF_RESOURCES || !trial.history.noteLateFailure(trial.items, isLasting))
+    return explainError(status);
+  return trial.history.hasSource()
              ? "CL_OUT_OF_RESOURCES; later ones get smaller groups, so run the program again"
-             : explainError(status);
+             : "CL_OUT_OF_RESOURCES; smaller groups need its source, which --reject-binaries may "
+               "bring";
 }
 
 void judgeFailure(Trial &trial, cl_int status) {
