@@ -11,8 +11,9 @@ if(NOT CLFOLD_BUILD_COMPILER)
   return()
 endif()
 
-set_target_properties(clfold clfoldLibrary PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(clfoldCommands clfoldLibrary PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS clfold EXPORT clfoldTargets DESTINATION bin)
+install(TARGETS clfoldCommands DESTINATION lib)
 install(TARGETS clfoldLibrary EXPORT clfoldTargets DESTINATION lib)
 foreach(header Fold/Fold Frontend/BuildOptions Frontend/Diagnostic Frontend/SourceInput
                Geometry/IndexSpace Geometry/LaunchPlan Geometry/PhysicalSize Geometry/Size

@@ -6,6 +6,7 @@
 #include "clfold/Frontend/Encoding.h"
 #include "clfold/Frontend/Files.h"
 #include "clfold/Support/Error.h"
+#include "clfold/Usage/SettingsPath.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -317,12 +318,7 @@ bool replacesSize(std::string_view later, std::string_view earlier) {
 }
 
 std::string findSettingsFile(const std::string &source) {
-  for (fs::path at = absolutePath(source); at.has_relative_path();) {
-    at = at.parent_path();
-    if (std::error_code ignored; fs::is_regular_file(at / ".clfold", ignored))
-      return at / ".clfold";
-  }
-  return "";
+  return findSettingsAbove(absolutePath(source));
 }
 
 std::vector<StoredOption> readSettingsFile(const std::string &path, const std::string &source,

@@ -1,6 +1,14 @@
-add_executable(clfold Commands.cpp main.cpp Options.cpp)
-target_compile_definitions(clfold PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clfold PRIVATE clfoldLayerService clfoldProducts clfoldReport clfoldRun clfoldSettings clfoldTune clfoldVerify)
-# It finds its worker beside itself.
-add_dependencies(clfold clfold-device)
-add_dependencies(clfold clfoldLayer)
+add_library(clfoldCommands MODULE Commands.cpp main.cpp Options.cpp)
+set_target_properties(clfoldCommands PROPERTIES
+  OUTPUT_NAME clfold-commands LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+target_compile_definitions(clfoldCommands PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clfoldCommands PRIVATE
+  clfoldLayerService clfoldProducts clfoldReport clfoldRun clfoldSettings clfoldTune clfoldVerify)
+target_link_options(clfoldCommands PRIVATE LINKER:--exclude-libs,ALL)
+
+add_executable(clfold Front.cpp)
+target_link_libraries(clfold PRIVATE clfoldRun ${CMAKE_DL_LIBS})
+# Build systems and the layer's cache tell by this file's time that folds may have changed.
+set_target_properties(clfold PROPERTIES LINK_DEPENDS "$<TARGET_FILE:clfoldCommands>")
+# It finds these beside itself.
+add_dependencies(clfold clfold-device clfoldCommands clfoldLayer)

@@ -1,3 +1,4 @@
+#include "Main.h"
 #include "Commands.h"
 #include "clfold/Frontend/Files.h"
 #include "clfold/LayerService/ServeLayer.h"
@@ -5,7 +6,6 @@
 #include "clfold/Usage/Help.h"
 
 #include <algorithm>
-#include <csignal>
 #include <iostream>
 
 using namespace clfold;
@@ -88,9 +88,7 @@ bool run(const Subcommand &chosen, Words words) {
 
 } // namespace
 
-int main(int count, char **arguments) {
-  // A write past a size limit must fail, not kill us with a temporary file left behind.
-  std::signal(SIGXFSZ, SIG_IGN);
+int runClfoldCommand(int count, char **arguments) {
   const std::vector<std::string> all(arguments + 1, arguments + count);
   Words words = all;
   const Subcommand &chosen = chooseCommand(words);
