@@ -66,7 +66,7 @@ def main() -> None:
             command = host_command(library, scratch)
             row = [library]
             for heading, limit in LIMITS.items():
-                caches = f"{folder}/{limit}"
+                caches = tempfile.mkdtemp(dir=folder)
                 environment = common | {"XDG_CACHE_HOME": caches, "CLFOLD_CACHE_DIR": caches}
                 if limit:
                     environment["POCL_MAX_WORK_GROUP_SIZE"] = str(limit)

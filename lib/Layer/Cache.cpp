@@ -73,7 +73,8 @@ uint64_t evict() {
 /// and when its entries may have filled it.
 void makeRoom(uint64_t addedBytes) {
   static std::atomic<uint64_t> usedBytes = settings().cacheBytes;
-  if ((usedBytes += addedBytes) > settings().cacheBytes)
+  usedBytes += addedBytes;
+  if (usedBytes > settings().cacheBytes)
     usedBytes = evict();
 }
 

@@ -3,8 +3,8 @@
 #include "Cache.h"
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <utility>
 
@@ -19,11 +19,7 @@ fs::path folderIn(const char *variable) {
   return value ? value : "";
 }
 
-fs::path usersCacheOf(const char *library) {
-  if (fs::path caches = folderIn("XDG_CACHE_HOME"); !caches.empty())
-    return caches / library;
-  return folderIn("HOME").empty() ? fs::path() : folderIn("HOME") / ".cache" / library;
-}
+fs::path cachesAtHome() { return folderIn("HOME") / ".cache"; }
 
 /// All that lies exactly `depth` folders below.
 std::vector<fs::path> listBelow(const fs::path &folder, unsigned depth) {
@@ -40,11 +36,53 @@ std::vector<fs::path> listBelow(const fs::path &folder, unsigned depth) {
 
 /// The folders of its entries, by the size of their binaries.
 std::multimap<uint64_t, fs::path> listPyOpenCLEntries() {
+  fs::path caches =
+      folderIn("XDG_CACHE_HOME").empty() ? cachesAtHome() : folderIn("XDG_CACHE_HOME");
   std::multimap<uint64_t, fs::path> entries;
-  for (const fs::path &folder : listBelow(usersCacheOf("pyopencl"), 1)) {
+  for (const fs::path &folder : listBelow(caches / "pyopencl", 1)) {
     std::error_code error;
     if (uint64_t size = fs::file_size(folder / "binary", error); !error)
       entries.emplace(size, folder);
+  }
+  return entries;
+}
+
+/// They are VERSION/opencl_cache/DEVICE/PROGRAM.bin, of which a variable can name the first two.
+std::vector<fs::path> listOpenCVFiles() {
+  if (fs::path chosen = folderIn("OPENCV_OPENCL_CACHE_DIR"); !chosen.empty())
+    return listBelow(chosen, 1);
+  // It takes the first of these that exists, and an earlier one may have appeared since.
+  std::vector<fs::path> files;
+  for (const fs::path &caches :
+       {folderIn("XDG_CACHE_HOME"), cachesAtHome(), fs::path("/var/tmp"), fs::path("/tmp")})
+    if (!caches.empty())
+      std::ranges::move(listBelow(caches / "opencv", 3), std::back_inserter(files));
+  return files;
+}
+
+/// Its files, by the sizes of the binaries in them. Each has a signature, a table and the entries.
+std::multimap<uint64_t, fs::path> listOpenCVEntries() {
+  std::multimap<uint64_t, fs::path> entries;
+  for (const fs::path &path : listOpenCVFiles()) {
+    if (std::error_code ignored; path.extension() != ".bin" || !fs::is_regular_file(path, ignored))
+      continue;
+    std::ifstream file(path, std::ios::binary);
+    auto readWord = [&] {
+      uint32_t word = 0;
+      file.read(reinterpret_cast<char *>(&word), sizeof word);
+      return std::streamoff{word};
+    };
+    file.seekg(readWord(), std::ios::cur);
+    file.seekg(readWord() * std::streamoff{sizeof(uint32_t)}, std::ios::cur);
+    while (file) {
+      readWord(); // The link to the next entry of its bucket.
+      std::streamoff optionBytes = readWord();
+      std::streamoff binaryBytes = readWord();
+      if (!binaryBytes)
+        break;
+      entries.emplace(binaryBytes, path);
+      file.seekg(optionBytes + binaryBytes, std::ios::cur);
+    }
   }
   return entries;
 }
@@ -72,16 +110,10 @@ std::string withoutPyOpenCLSalt(std::string source) {
 }
 
 bool evictFromOpenCV(std::string_view binary) {
-  fs::path chosen = folderIn("OPENCV_OPENCL_CACHE_DIR");
-  // VERSION/opencl_cache/DEVICE/PROGRAM.bin, of which the variable names the first two.
-  for (const fs::path &file :
-       chosen.empty() ? listBelow(usersCacheOf("opencv"), 3) : listBelow(chosen, 1)) {
-    bool isNamedSo =
-        file.extension() == ".bin" && file.filename().string().find("--") != std::string::npos;
-    std::string bytes = isNamedSo ? readFile(file).value_or("") : "";
-    // It has a table in front of the binaries.
-    if (bytes.size() <= binary.size() ||
-        !memmem(bytes.data(), bytes.size(), binary.data(), binary.size()))
+  static const auto &entries = *new auto(listOpenCVEntries());
+  for (auto [entry, end] = entries.equal_range(binary.size()); entry != end; ++entry) {
+    const fs::path &file = entry->second;
+    if (readFile(file).value_or("").find(binary) == std::string::npos)
       continue;
     // A cache that OpenCV is told not to write to would never be filled again.
     if (std::error_code ignored; !secure_getenv("OPENCV_OPENCL_CACHE_WRITE"))
