@@ -12,3 +12,7 @@ target_link_libraries(clfold PRIVATE clfoldRun ${CMAKE_DL_LIBS})
 set_target_properties(clfold PROPERTIES LINK_DEPENDS "$<TARGET_FILE:clfoldCommands>")
 # It finds these beside itself.
 add_dependencies(clfold clfold-device clfoldCommands clfoldLayer)
+# Loading the shared one is half of what a plain run costs. No exception leaves the commands' library.
+if(NOT CLFOLD_SANITIZE)
+  target_link_options(clfold PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+endif()
