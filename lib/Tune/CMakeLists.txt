@@ -1,5 +1,6 @@
 clfold_library(Tune
   DeviceBench.cpp
+  Problem.cpp
   ProgressDisplay.cpp
   Ranking.cpp
   Results.cpp

@@ -306,13 +306,15 @@ Finding Validator::Session::diagnose(const std::string &candidate, const Judgeme
   case Outcome::LaunchFailed:
   case Outcome::Interrupted: return {Verdict::DoesNotFit, judgement.detail};
   case Outcome::Crashed:
-    return explainFailure(program, geometryFor(logicalSize), {Verdict::Crashed, judgement.detail});
+    return explainFailure(program, geometryOf(subject, logicalSize),
+                          {Verdict::Crashed, judgement.detail});
   case Outcome::Hung:
-    return explainFailure(program, geometryFor(logicalSize), {Verdict::Hung, judgement.detail});
+    return explainFailure(program, geometryOf(subject, logicalSize),
+                          {Verdict::Hung, judgement.detail});
   case Outcome::Wrong:
   case Outcome::OutOfBounds: break;
   }
-  return explainDifference(program, geometryFor(logicalSize), judgement);
+  return explainDifference(program, geometryOf(subject, logicalSize), judgement);
 }
 
 /// A driver can be wrong about the original and the fold alike.
@@ -342,7 +344,8 @@ Finding Validator::Session::inspect(const std::string &candidate, std::optional<
     return {fault->verdict, lines({"The results agree, but only by luck.", fault->explanation})};
   if (!first.obstacle.empty())
     return {Verdict::Verified, "Not checked for races: " + first.obstacle + "."};
-  Opinion second = simulate(subject.candidate(candidate), geometryFor(logicalSize), Effort::Glance);
+  Opinion second =
+      simulate(subject.candidate(candidate), geometryOf(subject, logicalSize), Effort::Glance);
   if (!first.report.badRead.empty())
     second.report.badRead.clear();
   if (second.report.findsFault())

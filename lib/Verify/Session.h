@@ -11,6 +11,8 @@ public:
   explicit Session(const Subject &subject);
 
   Judgement judge(const std::string &candidate, std::optional<Size> logicalSize);
+  Judgement judge(const Subject &variant, const std::string &candidate,
+                  std::optional<Size> logicalSize) const;
   Finding diagnose(const std::string &candidate, const Judgement &judgement,
                    std::optional<Size> logicalSize);
   Finding inspect(const std::string &candidate, std::optional<Size> logicalSize);
@@ -38,7 +40,9 @@ private:
 
   enum class Effort { Glance, Thorough };
 
-  Geometry geometryFor(std::optional<Size> logicalSize) const;
+  static Geometry geometryOf(const Subject &subject, std::optional<Size> logicalSize);
+  Judgement judgeWith(Runner &runner, const Subject &variant, const std::string &candidate,
+                      std::optional<Size> logicalSize) const;
 
   Spelling firstSpelling() const;
   std::vector<Spelling> spellOriginal() const;
@@ -49,7 +53,8 @@ private:
   std::string emulatedPart() const;
   bool tryOwnSubGroups(const std::optional<TargetDevice> &named);
   void noteFailure(const Runner &runner, const Judgement &judgement, bool brokeDown);
-  std::optional<Judgement> checkLimits(const PlannedProgram &program, const Run &run) const;
+  static std::optional<Judgement> checkLimits(const Subject &subject, const PlannedProgram &program,
+                                              const Run &run);
   void findReference();
   Finding checkReference(Runner &runner, const Run &first);
   Finding checkWrites(const Results &results);

@@ -69,7 +69,7 @@ Finding Validator::Session::withCure(Finding finding) const {
   return finding;
 }
 
-Geometry Validator::Session::geometryFor(std::optional<Size> logicalSize) const {
+Geometry Validator::Session::geometryOf(const Subject &subject, std::optional<Size> logicalSize) {
   if (!logicalSize)
     return subject.launch.geometry;
   return subject.launch.geometry.withLocalSize(extentsOf(*logicalSize),
@@ -321,8 +321,9 @@ Finding Validator::Session::checkWrites(const Results &results) {
 }
 
 /// The user's limits, or a profile's, which the driver knows nothing of.
-std::optional<Judgement> Validator::Session::checkLimits(const PlannedProgram &program,
-                                                         const Run &run) const {
+std::optional<Judgement> Validator::Session::checkLimits(const Subject &subject,
+                                                         const PlannedProgram &program,
+                                                         const Run &run) {
   const Limits &limits = subject.fold.limits;
   Size physical;
   llvm::copy(run.judgement.geometry.localSize, physical.extents.begin());
@@ -345,19 +346,31 @@ std::optional<Judgement> Validator::Session::checkLimits(const PlannedProgram &p
 }
 
 Judgement Validator::Session::judge(const std::string &candidate, std::optional<Size> logicalSize) {
+  return judgeWith(device, subject, candidate, logicalSize);
+}
+
+Judgement Validator::Session::judge(const Subject &variant, const std::string &candidate,
+                                    std::optional<Size> logicalSize) const {
+  Runner runner(variant, variant.device, Runner::Guards::Around);
+  return judgeWith(runner, variant, candidate, logicalSize);
+}
+
+Judgement Validator::Session::judgeWith(Runner &runner, const Subject &variant,
+                                        const std::string &candidate,
+                                        std::optional<Size> logicalSize) const {
   checkInvariant(reference.finding.passes(), "only a sound reference judges candidates");
   Geometry geometry;
   try {
-    geometry = geometryFor(logicalSize);
+    geometry = geometryOf(variant, logicalSize);
   } catch (const LaunchError &error) {
     return {Outcome::DoesNotFit, error.what()};
   }
-  PlannedProgram program = subject.candidate(candidate);
-  Run run = device.run(program, geometry, subject.timeout);
+  PlannedProgram program = variant.candidate(candidate);
+  Run run = runner.run(program, geometry, variant.timeout);
   Judgement &judgement = run.judgement;
   if (!judgement.passes())
     return judgement;
-  if (std::optional<Judgement> misfit = checkLimits(program, run))
+  if (std::optional<Judgement> misfit = checkLimits(variant, program, run))
     return *misfit;
   judgement.comparison = compareResults(subject, expected, *run.results);
   if (judgement.comparison.first) {
@@ -377,6 +390,11 @@ const Reference &Validator::reference() const { return session->reference; }
 
 Judgement Validator::judge(const std::string &candidate, std::optional<Size> logicalSize) {
   return session->judge(candidate, logicalSize);
+}
+
+Judgement Validator::judge(const Subject &variant, const std::string &candidate,
+                           std::optional<Size> logicalSize) const {
+  return session->judge(variant, candidate, logicalSize);
 }
 
 Finding Validator::diagnose(const std::string &candidate, const Judgement &judgement,

@@ -91,6 +91,11 @@ public:
   /// It stands for groups of `logicalSize`, if that is given, over the same global size.
   Judgement judge(const std::string &candidate, std::optional<Size> logicalSize = {});
 
+  /// Judges `candidate` as `variant` launches it, on `variant.device`. A variant is the same kernel
+  /// with other macros, or on another worker. Threads may call this at once for different workers.
+  Judgement judge(const Subject &variant, const std::string &candidate,
+                  std::optional<Size> logicalSize = {}) const;
+
   /// Slow: asks Oclgrind, or a second driver, why `candidate` got the failing `judgement`.
   /// If the finding passes, the reference was at fault, and later judgements use a better one.
   Finding diagnose(const std::string &candidate, const Judgement &judgement,
