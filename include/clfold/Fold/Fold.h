@@ -33,6 +33,17 @@ struct AnyLaunch {
   bool followsPlan = false;
 };
 
+/// What one kernel has in place of the fields of these names in FoldOptions.
+struct ShapeChoices {
+  std::optional<Size> physicalSize;
+  std::optional<Layout> layout;
+  std::optional<uint64_t> unroll;
+  std::optional<bool> jam;
+  std::optional<PopcountForm> popcount;
+  std::optional<bool> optimises;
+  std::optional<Traits> target; ///< Only its hardware counts; the driver stays the same.
+};
+
 struct FoldOptions {
   BuildOptions build;
   /// What a device predefines (-D) or lacks (-U). Those that the program mentions count as options
@@ -66,6 +77,9 @@ struct FoldOptions {
   bool isLockstep = false; ///< A sub-group runs each statement as a whole, loads before stores.
   /// Kernels that `kernels` does not name leave the output if they call sub-group functions.
   bool dropsOtherSubGroupKernels = false;
+  std::map<std::string, ShapeChoices> kernelShapes; ///< By kernel name.
+  /// These yield to `kernelShapes`, and one whose physical size is over `limits` is passed over.
+  std::map<std::string, ShapeChoices> tunedShapes;
 };
 
 /// A variable of which a lane keeps one copy for each of its items.
