@@ -18,6 +18,7 @@ FateNames namesOf(Fate fate) {
   case Fate::Valid: return {"valid", "correct"};
   case Fate::Wrong: return {"WRONG RESULTS", "correctness"};
   case Fate::SizeDependent: return {"other results at this local size", "correctness"};
+  case Fate::MacroDependent: return {"other results with these macros", "correctness"};
   case Fate::Refused: return {"refused", "constraints"};
   case Fate::BuildFailed: return {"build failed", "compile"};
   case Fate::Crashed: return {"failed to run", "runtime"};

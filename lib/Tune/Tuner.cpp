@@ -112,6 +112,7 @@ private:
     }
     learn(variant, trial);
     trial.searchSeconds = std::exchange(searchSeconds, 0);
+    trial.finished = bench.now();
     progress.tried(trials.emplace_back(std::move(trial)));
   }
 

@@ -19,11 +19,21 @@ std::vector<std::string> Variant::shapeFlags() const {
   return flags;
 }
 
-std::string Variant::describe(const Size &usual) const {
+std::vector<std::string> Variant::macroFlags(std::span<const TuningParameter> parameters) const {
+  std::vector<std::string> flags;
+  for (size_t index = 0; index < parameters.size() && index < macros.size(); ++index)
+    flags.push_back("-D" + parameters[index].name + "=" + parameters[index].values[macros[index]]);
+  return flags;
+}
+
+std::string Variant::describe(const Size &usual,
+                              std::span<const TuningParameter> parameters) const {
   std::string text = physical.str() + (folds() ? "" : " (unfolded)");
   if (logical != usual)
     text += " --local-size " + logical.str(",");
   for (const std::string &flag : shapeFlags())
+    text += " " + flag;
+  for (const std::string &flag : macroFlags(parameters))
     text += " " + flag;
   return text;
 }

@@ -9,9 +9,10 @@ namespace clfold {
 
 enum class Fate {
   Valid,
-  Wrong,         ///< Its results differ from the reference.
-  SizeDependent, ///< So do these, but at a logical size that the kernel was not written for.
-  Refused,       ///< By the fold, or by the device for its size.
+  Wrong,          ///< Its results differ from the reference.
+  SizeDependent,  ///< So do these, but at a logical size that the kernel was not written for.
+  MacroDependent, ///< Or with values of the parameters that have never given its results.
+  Refused,        ///< By the fold, or by the device for its size.
   BuildFailed,
   Crashed, ///< Or its launch failed.
   TimedOut,
@@ -35,6 +36,7 @@ struct Trial : Measurement {
   double foldSeconds = 0;
   double deviceSeconds = 0; ///< All of the wait for its measurement.
   std::chrono::system_clock::time_point started;
+  double finished = 0; ///< Since the command began.
 
   bool isValid() const { return fate == Fate::Valid; }
 

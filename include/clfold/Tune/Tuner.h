@@ -42,6 +42,7 @@ struct Tuning {
   std::vector<Trial> trials;   ///< In the order in which they were tried.
   std::vector<size_t> ranking; ///< See `rank`.
   Variant baseline;
+  std::vector<TuningParameter> parameters; ///< What `Variant::macros` indexes.
   size_t duplicates = 0;
   size_t untried = 0;
   End end = End::SpaceUsedUp;
@@ -49,6 +50,10 @@ struct Tuning {
   /// Null if no candidate is valid.
   const Trial *winner() const;
   const Trial *validBaseline() const;
+
+  std::string describe(const Variant &variant) const {
+    return variant.describe(baseline.logical, parameters);
+  }
 };
 
 struct Progress {

@@ -3,6 +3,7 @@
 
 #include "clfold/Geometry/PhysicalSize.h"
 #include "clfold/Popcount/PopcountForm.h"
+#include "clfold/Tune/Problem.h"
 
 #include <vector>
 
@@ -16,6 +17,7 @@ struct Variant {
   std::optional<bool> jam;
   PopcountForm popcount = PopcountForm::Builtin;
   bool optimises = true;
+  MacroChoice macros;
 
   auto operator<=>(const Variant &) const = default;
 
@@ -25,8 +27,11 @@ struct Variant {
   /// The flags of `clfold` for the choices other than sizes, where they are not the default.
   std::vector<std::string> shapeFlags() const;
 
-  /// As in "32x2 --jam". The logical size is named if it is not `usual`.
-  std::string describe(const Size &usual) const;
+  /// As in {"-DTILE=16", "-DWAY=2"}.
+  std::vector<std::string> macroFlags(std::span<const TuningParameter> parameters) const;
+
+  /// As in "32x2 --jam -DTILE=16". The logical size is named if it is not `usual`.
+  std::string describe(const Size &usual, std::span<const TuningParameter> parameters = {}) const;
 };
 
 } // namespace clfold
