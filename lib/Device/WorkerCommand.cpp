@@ -31,9 +31,11 @@ std::string findOnPath(const std::string &name) {
 std::string findWorker() {
   std::string name = "clfold-device";
   std::error_code error;
-  auto beside = std::filesystem::read_symlink("/proc/self/exe", error).replace_filename(name);
-  if (!error && isExecutable(beside))
-    return beside.string();
+  auto folder = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
+  // clfold's own commands stand in lib.
+  for (const auto &file : {folder / name, folder.parent_path() / "bin" / name})
+    if (!error && isExecutable(file))
+      return file.string();
   std::string found = findOnPath(name);
   return found.empty() ? name : found;
 }

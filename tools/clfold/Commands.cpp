@@ -138,7 +138,8 @@ constexpr Command runCommand{
     .runsProgram = true};
 
 bool runProgram(Invocation &given, const TypedCommand &typed) {
-  given.run.variables[environment::program] = ownProgram().string();
+  given.run.variables[environment::program] =
+      ownProgram().parent_path().parent_path() / "bin" / "clfold";
   if (!given.shapeWords.empty())
     given.run.variables[environment::foldFlags] = shellLine(given.shapeWords);
   if (!given.profile.empty())

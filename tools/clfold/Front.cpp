@@ -1,6 +1,6 @@
 // The program `clfold`. Loading Clang takes as long as a short OpenCL program runs, so this serves
-// a plain `clfold run` itself, and loads the library with all the commands for anything else.
-#include "Main.h"
+// a plain `clfold run` itself, and becomes the program with all the commands for anything else. A
+// library in its place would get the Clang of whatever is preloaded, such as Oclgrind's.
 #include "clfold/Layer/Environment.h"
 #include "clfold/Run/RunProgram.h"
 #include "clfold/Usage/PlainReader.h"
@@ -9,7 +9,7 @@
 #include <csignal>
 #include <iostream>
 
-#include <dlfcn.h>
+#include <unistd.h>
 
 using namespace clfold;
 
@@ -44,13 +44,10 @@ int main(int count, char **arguments) try {
   std::signal(SIGXFSZ, SIG_IGN);
   if (count > 1 && std::string_view(arguments[1]) == "run")
     runIfPlain(std::vector<std::string>(arguments + 2, arguments + count));
-  std::filesystem::path path =
-      ownProgram().parent_path().parent_path() / "lib" / "libclfold-commands.so";
-  void *library = dlopen(path.c_str(), RTLD_LAZY);
-  void *entry = library ? dlsym(library, "runClfoldCommand") : nullptr;
-  if (!entry)
-    throw std::runtime_error(dlerror());
-  return reinterpret_cast<decltype(&runClfoldCommand)>(entry)(count, arguments);
+  std::filesystem::path path = ownProgram().parent_path().parent_path() / "lib" / "clfold-commands";
+  execv(path.c_str(), arguments);
+  int error = errno;
+  throw std::system_error(error, std::generic_category(), "cannot start '" + path.string() + "'");
 } catch (const std::exception &error) {
   std::cerr << "clfold: error: " << error.what() << "\n";
   return 1;

@@ -1,4 +1,3 @@
-#include "Main.h"
 #include "Commands.h"
 #include "clfold/Frontend/Files.h"
 #include "clfold/LayerService/ServeLayer.h"
@@ -88,7 +87,7 @@ bool run(const Subcommand &chosen, Words words) {
 
 } // namespace
 
-int runClfoldCommand(int count, char **arguments) {
+int main(int count, char **arguments) {
   const std::vector<std::string> all(arguments + 1, arguments + count);
   Words words = all;
   const Subcommand &chosen = chooseCommand(words);
