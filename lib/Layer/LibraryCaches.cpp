@@ -6,7 +6,11 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <sstream>
 #include <utility>
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 namespace clfold::layer {
 namespace {
@@ -47,44 +51,80 @@ std::multimap<uint64_t, fs::path> listPyOpenCLEntries() {
   return entries;
 }
 
-/// They are VERSION/opencl_cache/DEVICE/PROGRAM.bin, of which a variable can name the first two.
+/// They are VERSION/opencl_cache/DEVICE/MODULE--PROGRAM.bin, of which a variable can name the first
+/// two.
 std::vector<fs::path> listOpenCVFiles() {
-  if (fs::path chosen = folderIn("OPENCV_OPENCL_CACHE_DIR"); !chosen.empty())
-    return listBelow(chosen, 1);
+  std::vector<fs::path> folders{folderIn("OPENCV_OPENCL_CACHE_DIR")};
   // It takes the first of these that exists, and an earlier one may have appeared since.
+  if (folders.front().empty())
+    for (const fs::path &caches :
+         {folderIn("XDG_CACHE_HOME"), cachesAtHome(), fs::path("/var/tmp"), fs::path("/tmp")})
+      for (const fs::path &version : listBelow(caches.empty() ? caches : caches / "opencv", 0))
+        folders.push_back(version / "opencl_cache");
   std::vector<fs::path> files;
-  for (const fs::path &caches :
-       {folderIn("XDG_CACHE_HOME"), cachesAtHome(), fs::path("/var/tmp"), fs::path("/tmp")})
-    if (!caches.empty())
-      std::ranges::move(listBelow(caches / "opencv", 3), std::back_inserter(files));
+  for (const fs::path &folder : folders)
+    for (const fs::path &path : listBelow(folder, 1))
+      if (std::error_code ignored; path.extension() == ".bin" &&
+                                   path.stem().string().find("--") != std::string::npos &&
+                                   fs::is_regular_file(path, ignored))
+        files.push_back(fs::absolute(path, ignored));
   return files;
 }
 
-/// Its files, by the sizes of the binaries in them. Each has a signature, a table and the entries.
+struct OpenCVEntry {
+  uint64_t start;
+  uint64_t bytes;
+};
+
+/// Where the binaries lie. None unless the file is a signature, a table and entries to its very
+/// end.
+std::vector<OpenCVEntry> readOpenCVIndex(std::istream &file) {
+  constexpr std::streamoff buckets = 64;
+  auto readWord = [&] {
+    uint32_t word = 0;
+    file.read(reinterpret_cast<char *>(&word), sizeof word);
+    return std::streamoff{word};
+  };
+  const std::streamoff end = file.seekg(0, std::ios::end).tellg();
+  file.seekg(0);
+  file.seekg(readWord(), std::ios::cur);
+  if (readWord() != buckets)
+    return {};
+  file.seekg(buckets * std::streamoff{sizeof(uint32_t)}, std::ios::cur);
+  std::vector<OpenCVEntry> entries;
+  while (file.tellg() != end) {
+    readWord(); // The link to the next entry of its bucket.
+    std::streamoff optionBytes = readWord();
+    std::streamoff binaryBytes = readWord();
+    if (!binaryBytes || !file.seekg(optionBytes + binaryBytes, std::ios::cur))
+      return {};
+    entries.emplace_back(std::streamoff{file.tellg()} - binaryBytes, binaryBytes);
+  }
+  return entries;
+}
+
+/// Its files, by the sizes of the binaries in them.
 std::multimap<uint64_t, fs::path> listOpenCVEntries() {
   std::multimap<uint64_t, fs::path> entries;
   for (const fs::path &path : listOpenCVFiles()) {
-    if (std::error_code ignored; path.extension() != ".bin" || !fs::is_regular_file(path, ignored))
-      continue;
     std::ifstream file(path, std::ios::binary);
-    auto readWord = [&] {
-      uint32_t word = 0;
-      file.read(reinterpret_cast<char *>(&word), sizeof word);
-      return std::streamoff{word};
-    };
-    file.seekg(readWord(), std::ios::cur);
-    file.seekg(readWord() * std::streamoff{sizeof(uint32_t)}, std::ios::cur);
-    while (file) {
-      readWord(); // The link to the next entry of its bucket.
-      std::streamoff optionBytes = readWord();
-      std::streamoff binaryBytes = readWord();
-      if (!binaryBytes)
-        break;
-      entries.emplace(binaryBytes, path);
-      file.seekg(optionBytes + binaryBytes, std::ios::cur);
-    }
+    for (const OpenCVEntry &entry : readOpenCVIndex(file))
+      entries.emplace(entry.bytes, path);
   }
   return entries;
+}
+
+bool holdsOpenCVEntry(const fs::path &path, std::string_view binary) {
+  std::string bytes = readFile(path).value_or("");
+  std::istringstream file(bytes);
+  return std::ranges::any_of(readOpenCVIndex(file), [&](const OpenCVEntry &entry) {
+    return bytes.compare(entry.start, entry.bytes, binary) == 0;
+  });
+}
+
+bool isOwnRegularFile(const fs::path &path) {
+  struct stat status{};
+  return lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == geteuid();
 }
 
 } // namespace
@@ -113,11 +153,11 @@ bool evictFromOpenCV(std::string_view binary) {
   static const auto &entries = *new auto(listOpenCVEntries());
   for (auto [entry, end] = entries.equal_range(binary.size()); entry != end; ++entry) {
     const fs::path &file = entry->second;
-    if (readFile(file).value_or("").find(binary) == std::string::npos)
+    if (!holdsOpenCVEntry(file, binary))
       continue;
     // A cache that OpenCV is told not to write to would never be filled again.
-    if (std::error_code ignored; !secure_getenv("OPENCV_OPENCL_CACHE_WRITE"))
-      fs::remove(file, ignored);
+    if (!secure_getenv("OPENCV_OPENCL_CACHE_WRITE") && isOwnRegularFile(file))
+      unlink(file.c_str());
     return true;
   }
   return false;
