@@ -76,12 +76,17 @@ cl_int CL_API_CALL getDeviceInfo(cl_device_id device, cl_device_info name, size_
     change<cl_ulong>(value, bytes, [&](cl_ulong real) {
       return real ? raised(localLimitOf(device), shownLocalBytes(device)) : real;
     });
-  if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE || name == CL_DEVICE_MAX_WORK_ITEM_SIZES)
-    change<size_t>(value, bytes, [&, d = 0U](uint64_t real) mutable {
-      if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES && settings().extentLimit && d < dimensionCount)
-        real = std::min(real, (*settings().extentLimit)[d++]);
-      return raised(std::min(real, settings().groupLimit), settleItems(generousItems));
-    });
+  if (name != CL_DEVICE_MAX_WORK_GROUP_SIZE && name != CL_DEVICE_MAX_WORK_ITEM_SIZES)
+    return status;
+  if (static std::atomic<bool> hasTold = false; defaultItems == modestItems && !hasTold &&
+                                                groupLimitOf(device) < generousItems &&
+                                                !hasTold.exchange(true))
+    tell(Event::Modest, "");
+  change<size_t>(value, bytes, [&, d = 0U](uint64_t real) mutable {
+    if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES && settings().extentLimit && d < dimensionCount)
+      real = std::min(real, (*settings().extentLimit)[d++]);
+    return raised(std::min(real, settings().groupLimit), settleItems(generousItems));
+  });
   return status;
 }
 

@@ -18,11 +18,19 @@ std::string onOneLine(std::string text) {
   return text;
 }
 
+void noteModestLimit(int status, void *) {
+  if (status)
+    dprintf(STDERR_FILENO,
+            "clfold: note: the program asked for a kernel's limit first, and was shown less than "
+            "1024 for the device's; if it needs more, set CLFOLD_ADVERTISE=1024\n");
+}
+
 } // namespace
 
 void tell(Event event, const std::string &message, const Topic &topic) {
-  static constexpr const char *kinds[] = {"loaded", "folded",  "regrouped", "supplied",  "captured",
-                                          "raised", "refused", "warning",   "unbatched", "refused"};
+  static constexpr const char *kinds[] = {"loaded",   "folded",    "regrouped", "supplied",
+                                          "captured", "raised",    "modest",    "refused",
+                                          "warning",  "unbatched", "refused"};
   static std::mutex &guard = *new std::mutex;
   static std::set<std::string> &logged = *new std::set<std::string>;
   static std::set<std::string> &printed = *new std::set<std::string>;
@@ -44,6 +52,8 @@ void tell(Event event, const std::string &message, const Topic &topic) {
   if (event == Event::Refused && std::exchange(owesNote, false))
     dprintf(STDERR_FILENO, "clfold: note: the program was shown more than the device's limits; if "
                            "it works without the layer, set CLFOLD_ADVERTISE=device\n");
+  if (event == Event::Modest && settings().logFile.empty() && !settings().isQuiet)
+    on_exit(noteModestLimit, nullptr);
   // One write keeps the lines of several processes apart.
   if (int log = open(settings().logFile.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC); log >= 0) {
     std::ignore = write(log, line.data(), line.size());

@@ -12,6 +12,7 @@ enum class Event {
   Supplied,
   Captured,
   Raised, ///< The program has been shown a limit above the device's.
+  Modest, ///< It has been shown less than usual for the device, since it asked a kernel first.
   Failed, ///< A launch whose error is for the program to report. It counts as refused.
   Warning,
   Unbatched,

@@ -106,10 +106,9 @@ ChildEnd runUnderLayer(RunOptions options, const std::vector<std::string> &comma
     std::cerr << "clfold: error: cannot run '" << command.front() << "': " << end.failure << "\n";
   else if (!variables.contains(environment::quiet))
     summary.print(std::cerr);
-  if ((end.status || end.signal || !summary.passesStrict()) && summary.hasRaisedLimits() &&
+  if ((end.status || end.signal || !summary.passesStrict()) &&
       !variables.contains(environment::quiet))
-    std::cerr << "clfold: note: the program was shown more than the device's limits; if it works "
-                 "without clfold, use --advertise device\n";
+    summary.printAdvice(std::cerr);
   if (options.isStrict && !end.status && !end.signal && !summary.passesStrict())
     end.status = 1;
   return end;

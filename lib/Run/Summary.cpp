@@ -81,6 +81,15 @@ void RunSummary::print(std::ostream &out) const {
       out << "  " << kind << " " << line << "\n";
 }
 
+void RunSummary::printAdvice(std::ostream &out) const {
+  if (!messages("raised").empty())
+    out << "clfold: note: the program was shown more than the device's limits; if it works without "
+           "clfold, use --advertise device\n";
+  if (!messages("modest").empty())
+    out << "clfold: note: the program asked for a kernel's limit first, and was shown less than "
+           "1024 for the device's; if it needs more, use --advertise 1024\n";
+}
+
 bool RunSummary::passesStrict() const {
   return !messages("loaded").empty() && messages("refused").empty();
 }

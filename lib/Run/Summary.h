@@ -16,7 +16,8 @@ public:
 
   void print(std::ostream &out) const;
   bool passesStrict() const;
-  bool hasRaisedLimits() const { return !messages("raised").empty(); }
+  /// For a run that has failed: which other limits the program could be shown.
+  void printAdvice(std::ostream &out) const;
 
 private:
   struct Message {

@@ -15,6 +15,9 @@ int main(int count, char **words) {
       CHECK(clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_WORK_GROUP_SIZE, sizeof own, &own,
                                      NULL));
       printf("kernel %zu\n", own);
+    } else if (!strcmp(words[at], "check")) {
+      if (items < 1024)
+        return 1;
     } else if (!strcmp(words[at], "memory")) {
       cl_ulong bytes = 0;
       CHECK(clGetDeviceInfo(s->device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL));
