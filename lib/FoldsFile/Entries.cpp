@@ -13,9 +13,11 @@ bool restOnSameFiles(const FoldsEntry &one, const FoldsEntry &other) {
 
 bool knowsMacros(const FoldsEntry &entry) { return !entry.question.all("macro").empty(); }
 
-/// Versions of a header each keep their own answer.
+/// Versions of a header each keep their own answer, and so do drivers that differ only in macros.
 bool outdates(const FoldsEntry &later, const FoldsEntry &earlier) {
-  return later.asksAs(earlier) &&
+  bool hasOtherMacros =
+      knowsMacros(later) && knowsMacros(earlier) && !sayTheSame(later.question, earlier.question);
+  return later.asksAs(earlier) && !hasOtherMacros &&
          (earlier.isOpen() || (!later.isOpen() && restOnSameFiles(later, earlier)));
 }
 

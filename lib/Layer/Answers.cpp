@@ -71,10 +71,7 @@ Record Original::ask(const Record &request) {
     return refusalFor(reason);
 
   // With the device's macros in the record, one trip to the workstation is enough.
-  Record headers;
-  for (const std::string &header : recipe->headers)
-    headers.add("dependency", pathOfHeader(header));
-  if (!request.fields().empty() && learnMacros(headers))
+  if (!request.fields().empty() && learnMacros({}))
     return ask(request);
   std::string reason = "'" + settings().foldsFile + "' has no fold for it";
   if (program.add(std::move(entry)))

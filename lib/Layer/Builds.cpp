@@ -2,6 +2,7 @@
 
 #include "Cache.h"
 #include "Callbacks.h"
+#include "clfold/Target/Drivers.h"
 
 #include <algorithm>
 #include <future>
@@ -46,12 +47,12 @@ Owned<cl_program> loadBinaries(cl_context context, const std::vector<cl_device_i
   return program;
 }
 
-/// PoCL compiles a kernel at its first launch, but all of them when it is asked for a binary.
-bool isBinaryCostly(cl_program program, cl_device_id device) {
-  constexpr size_t mostKernels = 4;
-  return platformTextOf(device, CL_PLATFORM_NAME).starts_with("Portable Computing Language") &&
-         valueOf<size_t>(next.clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS) > mostKernels;
-}
+/// Through these, drivers add options of the user's to every build.
+constexpr std::array optionVariables{"AMD_OCL_BUILD_OPTIONS",      "AMD_OCL_BUILD_OPTIONS_APPEND",
+                                     "AMD_OCL_LINK_OPTIONS",       "AMD_OCL_LINK_OPTIONS_APPEND",
+                                     "CLOVER_EXTRA_BUILD_OPTIONS", "CLOVER_EXTRA_COMPILE_OPTIONS",
+                                     "CLOVER_EXTRA_LINK_OPTIONS",  "CLVK_CLSPV_OPTIONS",
+                                     "OCLGRIND_BUILD_OPTIONS",     "POCL_EXTRA_BUILD_FLAGS"};
 
 void saveBinaries(cl_program program, const std::vector<cl_device_id> &devices,
                   const std::vector<std::string> &keys) {
@@ -75,6 +76,11 @@ void saveBinaries(cl_program program, const std::vector<cl_device_id> &devices,
 }
 
 } // namespace
+
+bool compilesAllForBinary(cl_device_id device) {
+  return isPocl({.platform = platformTextOf(device, CL_PLATFORM_NAME),
+                 .platformVersion = platformTextOf(device, CL_PLATFORM_VERSION)});
+}
 
 Owned<cl_program> buildProgram(cl_context context, const std::vector<cl_device_id> &devices,
                                const std::string &text, const std::string &options,
@@ -108,7 +114,8 @@ Owned<cl_program> loadOrBuildProgram(cl_context context, const std::vector<cl_de
   if (Owned<cl_program> loaded = loadBinaries(context, devices, keys, options))
     return loaded;
   Owned<cl_program> built = buildProgram(context, devices, text, options, log);
-  if (built && !isBinaryCostly(built.get(), devices.front()))
+  if (built && (!compilesAllForBinary(devices.front()) ||
+                valueOf<size_t>(next.clGetProgramInfo, built.get(), CL_PROGRAM_NUM_KERNELS) == 1))
     saveBinaries(built.get(), devices, keys);
   return built;
 }
@@ -122,6 +129,9 @@ std::string keyOfBuild(std::string_view purpose, cl_device_id device, const std:
   for (cl_device_info name : {CL_DEVICE_VENDOR, CL_DEVICE_NAME, CL_DEVICE_VERSION,
                               CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS})
     key.add("device", textOf(next.clGetDeviceInfo, device, name));
+  for (const char *name : optionVariables)
+    if (const char *value = std::getenv(name))
+      key.add(name, value);
   // A compiler may plan its registers for the largest group.
   auto items = valueOf<size_t>(next.clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
   auto bits = valueOf<cl_uint>(next.clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS);

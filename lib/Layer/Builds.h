@@ -5,6 +5,10 @@
 
 namespace clfold::layer {
 
+/// PoCL compiles a kernel at its first launch, but all of them when it is asked for a binary. That
+/// takes long, and may crash on one that the program never launches.
+bool compilesAllForBinary(cl_device_id device);
+
 /// Null if it does not build; `log` then has the driver's first error.
 Owned<cl_program> buildProgram(cl_context context, const std::vector<cl_device_id> &devices,
                                const std::string &text, const std::string &options,

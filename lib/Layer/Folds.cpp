@@ -3,6 +3,7 @@
 #include "Builds.h"
 #include "Cache.h"
 #include "Compiler.h"
+#include "Headers.h"
 #include "HiddenLimits.h"
 #include "LocalMemory.h"
 #include "Scratch.h"
@@ -132,8 +133,10 @@ bool Original::learnMacros(const Record &answer) {
     for (const std::string &header : unit.all("header"))
       texts.push_back(Record::decode(header).value_or(Record()).text("text"));
   }
-  for (const std::string &path : answer.all("dependency"))
-    texts.push_back(readFile(path).value_or(""));
+
+  for (const std::string &file : answer.all("rests on"))
+    texts.push_back(readFile(pathRestedOn(file, *recipe)).value_or(""));
+  std::ranges::transform(recipe->headers, std::back_inserter(texts), readHeader);
   // The probe waits for the device, which may be waiting for a callback that wants the lock.
   lock.unlock();
   std::optional<std::vector<std::string>> macros = probeMacros(context, device, texts, options);
@@ -224,9 +227,9 @@ Substitution Original::substitute(const Making &making, const std::optional<std:
     bool isAnswered = reason.empty();
     Owned<cl_program> built;
     // A binary need not hold what the program may ask about the arguments.
-    auto buildSubstitute = answer.text("options").find("-cl-kernel-arg-info") == std::string::npos
-                               ? loadOrBuildProgram
-                               : buildProgram;
+    bool keepsBinary = answer.text("options").find("-cl-kernel-arg-info") == std::string::npos &&
+                       !compilesAllForBinary(device);
+    auto buildSubstitute = keepsBinary ? loadOrBuildProgram : buildProgram;
     if (isAnswered && unbuilt.contains(answer.text("text"))) {
       reason = unbuilt[answer.text("text")];
     } else if (isAnswered && !isNeedless) {

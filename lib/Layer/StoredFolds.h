@@ -6,6 +6,9 @@
 
 namespace clfold::layer {
 
+/// Where a file that an answer `rests on` lies for this build.
+std::string pathRestedOn(const std::string &file, const Recipe &recipe);
+
 /// One program on one device, as the file knows it. Without a file it has nothing, and keeps
 /// nothing.
 class StoredProgram {

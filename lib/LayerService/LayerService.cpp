@@ -329,8 +329,13 @@ Record answerLayer(const Record &request, const FlagReader &readFlags) {
   } catch (const std::exception &error) {
     answer = Record().add("refusal", error.what()).add("is transient", "yes");
   }
-  if (surroundings)
-    surroundings->describe(answer);
+  if (!surroundings)
+    return answer;
+  if (std::string header = surroundings->findUnreachedHeader(); !header.empty())
+    answer = Record().add(
+        "refusal", "it includes '" + header +
+                       "' by an absolute path; put the board's file there on the workstation");
+  surroundings->describe(answer);
   return answer;
 }
 

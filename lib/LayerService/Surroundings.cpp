@@ -9,6 +9,15 @@ namespace clfold {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+bool isReadable(const fs::path &file) {
+  std::error_code ignored;
+  return fs::is_regular_file(file, ignored) && access(file.c_str(), R_OK) == 0;
+}
+
+} // namespace
+
 Surroundings::Surroundings(const Record &request) : home(request.text("folder")) {
   std::error_code ignored;
   previous = fs::current_path(ignored);
@@ -56,6 +65,20 @@ void Surroundings::redirect(BuildOptions &build) const {
     follow(path, fs::path(path).parent_path());
 }
 
+fs::path Surroundings::asRecorded(const fs::path &file) const {
+  fs::path copy = root / file.lexically_normal().relative_path();
+  std::error_code ignored;
+  return !root.empty() && file.is_absolute() && fs::is_regular_file(copy, ignored) ? copy : file;
+}
+
+std::string Surroundings::findUnreachedHeader() const {
+  for (const std::string &file : filesLookedFor)
+    if (fs::path copy = asRecorded(file);
+        copy != file && (!isReadable(file) || readBytes(file) != readBytes(copy)))
+      return file;
+  return "";
+}
+
 void Surroundings::describe(Record &answer) const {
   for (const std::string &file : filesLookedFor) {
     bool isRecorded = !root.empty() && file.starts_with(root.native());
@@ -67,8 +90,8 @@ void Surroundings::describe(Record &answer) const {
     Record rest;
     rest.add("path", named);
     std::error_code ignored;
-    if (fs::is_regular_file(file, ignored) && access(file.c_str(), R_OK) == 0)
-      rest.add("checksum", checksumOf(readBytes(file)));
+    if (isReadable(asRecorded(file)))
+      rest.add("checksum", checksumOf(readBytes(asRecorded(file))));
     else if (fs::exists(file, ignored))
       continue;
     answer.add("rests on", rest.encode());

@@ -22,6 +22,10 @@ public:
   /// Points the options' paths at the recorded files, if there are such.
   void redirect(BuildOptions &build) const;
 
+  /// A recorded header that the source names by an absolute path, where this machine has another
+  /// file or none; or nothing.
+  std::string findUnreachedHeader() const;
+
   /// Adds each `dependency`, and what the answer `rests on`.
   void describe(Record &answer) const;
 
@@ -29,6 +33,9 @@ public:
 
 private:
   std::filesystem::path makeRecordedFolder(const std::filesystem::path &path) const;
+
+  /// The recorded copy of an absolute path, if there is one; else the path.
+  std::filesystem::path asRecorded(const std::filesystem::path &file) const;
 
   ScratchFolder folder;
   std::filesystem::path previous;
