@@ -1,5 +1,14 @@
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Page.css)
+file(READ Page.css CLFOLD_PAGE_STYLE)
+file(CONFIGURE OUTPUT PageStyle.inc CONTENT "R\"css(@CLFOLD_PAGE_STYLE@)css\"\n" @ONLY)
+
 clfold_library(Tune
+  Chart.cpp
+  ChartAxis.cpp
   DeviceBench.cpp
+  Html.cpp
+  Page.cpp
+  PageFigures.cpp
   Problem.cpp
   ProgressDisplay.cpp
   Ranking.cpp
@@ -9,3 +18,4 @@ clfold_library(Tune
   TuneFile.cpp
   Tuner.cpp
   Variant.cpp)
+target_include_directories(clfoldTune PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -28,15 +28,6 @@ FateNames namesOf(Fate fate) {
   llvm_unreachable("every fate has names");
 }
 
-std::string summarise(const Tuning &tuning) {
-  std::string text =
-      llvm::formatv("{0} tried, {1} skipped as duplicates, {2} left: ", tuning.trials.size(),
-                    tuning.duplicates, tuning.untried);
-  return text + (tuning.end == Tuning::End::SpaceUsedUp    ? "the search is complete.\n"
-                 : tuning.end == Tuning::End::BudgetUsedUp ? "the budget is used up.\n"
-                                                           : "interrupted.\n");
-}
-
 OrderedJson configurationOf(const Variant &variant) {
   OrderedJson keys;
   for (unsigned d = 0; d < dimensionCount; ++d) {
@@ -96,6 +87,15 @@ std::string describeOutcome(const Trial &trial) {
   if (trial.isValid())
     return formatSeconds(trial.seconds());
   return namesOf(trial.fate).plain + (": " + trial.reason.substr(0, trial.reason.find('\n')));
+}
+
+std::string summarise(const Tuning &tuning) {
+  std::string text =
+      llvm::formatv("{0} tried, {1} skipped as duplicates, {2} left: ", tuning.trials.size(),
+                    tuning.duplicates, tuning.untried);
+  return text + (tuning.end == Tuning::End::SpaceUsedUp    ? "the search is complete.\n"
+                 : tuning.end == Tuning::End::BudgetUsedUp ? "the budget is used up.\n"
+                                                           : "interrupted.\n");
 }
 
 std::string formatTable(const Tuning &tuning, size_t mostValid) {

@@ -11,6 +11,9 @@ std::string formatSeconds(double seconds);
 /// The time of a valid trial, or else its fate and the first line of the reason.
 std::string describeOutcome(const Trial &trial);
 
+/// A line that counts the candidates, and says what ended the search.
+std::string summarise(const Tuning &tuning);
+
 /// The ranked trials, of which up to `mostValid` are valid ones, and what ended the search.
 std::string formatTable(const Tuning &tuning, size_t mostValid = 20);
 
