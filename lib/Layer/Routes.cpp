@@ -353,6 +353,14 @@ private:
       cause = "it needs " + std::to_string(localBytes) +
               " bytes of local memory, and the device has " +
               std::to_string(localLimitOf(demand.device)) + "; ";
+    // The earlier failure may have had another cause, which has been mended since.
+    if (!refused && demand.logical.items() > safeItems && !demand.lacksLocalMemory &&
+        !demand.isRagged && !mustNotRun() &&
+        limitsOf(launch.kernel, demand.device).allows(demand.logical)) {
+      tell(Event::Warning, "'" + name() + "' keeps groups of " + demand.logical.str() +
+                               ", although the driver has failed such before: " + reason);
+      return giveUp();
+    }
     // This comes first, since the driver may crash, or run the kernel wrongly.
     tellRefusal(cause + reason);
     Outcome outcome = giveUp();

@@ -46,7 +46,7 @@ OptionGroup layerOptions(RunOptions &to, CommandSet command) {
     {"--reject-binaries", command,
      "refuse program binaries of unknown source, so that they are built again",
      [&](Value) { to.variables[environment::rejectBinaries] = "1"; }},
-    {"--strict", command, "exit with 1 if a launch could not be repaired, or the layer never loaded",
+    {"--strict", command, "exit with 1 if a launch failed, or the layer never loaded",
      sets(to.isStrict, true)},
     {"--quiet", command, "print nothing", [&](Value) { to.variables[environment::quiet] = "1"; }},
     {"--dump DIR", command, "save each original and folded source",
