@@ -78,6 +78,7 @@ clfold_library(Fold
   Plan.cpp
   Remains.cpp
   Remarks.cpp
+  Shapes.cpp
   Statics.cpp
   StoreGaps.cpp
   SubGroupMacros.cpp

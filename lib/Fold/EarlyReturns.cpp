@@ -3,6 +3,7 @@
 #include "FoldKernel.h"
 #include "Lift/Lift.h"
 #include "Pipeline.h"
+#include "clfold/Fold/Shapes.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -59,11 +60,12 @@ void planReturnRepairs(Program &program, std::vector<KernelPlan> &plans, const F
         continue;
       if (!trial)
         trial.emplace(program.unit);
-      early = findEarlyReturn(*trial, plan, options);
+      FoldOptions own = optionsForKernel(options, plan.kernel->name);
+      early = findEarlyReturn(*trial, plan, own);
       if (early == noIndex)
         continue;
       std::string trace;
-      foldKernel(*trial, {plan.kernel, plan.mapping, true}, options, trace);
+      foldKernel(*trial, {plan.kernel, plan.mapping, true}, own, trace);
       plan.repairsReturns = true;
     } catch (const Refusal &refusal) {
       if (early != noIndex)

@@ -10,6 +10,7 @@
 #include "Remarks.h"
 #include "Statics.h"
 #include "Suffix.h"
+#include "clfold/Fold/Shapes.h"
 #include "clfold/Fold/SubGroupMacros.h"
 #include "clfold/Fold/Warnings.h"
 #include "clfold/Frontend/Encoding.h"
@@ -56,7 +57,8 @@ std::string foldKernels(Program &program, const std::vector<Kernel> &kernels,
   Draft draft{keepOriginalsForCallers(program, kernels, plans)};
   Expectations expected;
   for (const KernelPlan &plan : plans) {
-    KernelEdits kernel = foldKernel(program, plan, options, result.trace);
+    KernelEdits kernel =
+        foldKernel(program, plan, optionsForKernel(options, plan.kernel->name), result.trace);
     if (!kernel.edits.empty())
       (plan.rewritesBody() ? draft.folded : draft.resized).push_back(plan.kernel);
     std::ranges::move(kernel.edits, std::back_inserter(draft.edits));
@@ -145,6 +147,21 @@ std::vector<KernelPlan> planProgram(Program &program, const std::vector<Kernel> 
   return plans;
 }
 
+/// Where the kernels that are touched agree, theirs becomes the form of the whole program.
+std::map<std::string, PopcountForm> settleCountForms(const std::vector<Kernel> &kernels,
+                                                     FoldOptions &options) {
+  std::map<std::string, PopcountForm> forms;
+  if (options.kernelShapes.empty() && options.tunedShapes.empty())
+    return forms;
+  for (const Kernel &kernel : kernels)
+    if (options.kernels.empty() || llvm::is_contained(options.kernels, kernel.name))
+      forms[kernel.name] = optionsForKernel(options, kernel.name).popcount;
+  if (!forms.empty() && llvm::all_of(forms, [&](const auto &own) { return own.second == forms.begin()->second; }))
+    options.popcount = forms.begin()->second;
+  std::erase_if(forms, [&](const auto &own) { return own.second == options.popcount; });
+  return forms;
+}
+
 std::string rewriteProgram(const SourceInput &input, FoldOptions options, FoldResult &result) {
   addUndefinedFeatures(options);
   std::unique_ptr<ParsedUnit> unit = parseForDevice(input, options, result);
@@ -155,10 +172,11 @@ std::string rewriteProgram(const SourceInput &input, FoldOptions options, FoldRe
   warnOfLockstep(program, kernels, plans, options, result.diagnostics);
   checkLastStage(program, plans, options);
   NewNames names = chooseNewNames(program, kernels, plans, options);
+  std::map<std::string, PopcountForm> forms = settleCountForms(kernels, options);
   MappedProgram mapped =
       mapBitCounts(program,
                    {options.popcount, options.kernels, options.remarks, followsLines(options),
-                    options.tracesPasses ? &result.trace : nullptr},
+                    options.tracesPasses ? &result.trace : nullptr, std::move(forms)},
                    result.diagnostics);
   result.mapsCounts = mapped.unit != nullptr;
   supplyMissingBuiltins(program, mapped, options, result);
@@ -192,9 +210,7 @@ std::string rewriteProgram(const SourceInput &input, FoldOptions options, FoldRe
   }
 }
 
-} // namespace
-
-FoldResult fold(const SourceInput &input, const FoldOptions &options) {
+FoldResult foldAsTold(const SourceInput &input, const FoldOptions &options) {
   FoldResult result;
   std::optional<std::string> text = decodeSource(input.text);
   if (!text) {
@@ -223,6 +239,42 @@ FoldResult fold(const SourceInput &input, const FoldOptions &options) {
     orderRemarks(result.diagnostics);
   else
     result.kernels = result.unfolded = {};
+  return result;
+}
+
+/// Tuning was for another limit, or another text, so its shapes must not be what refuses a fold.
+FoldResult foldWithFewerTunedShapes(const SourceInput &input, const FoldOptions &options) {
+  FoldOptions fewer = options;
+  fewer.tunedShapes.clear();
+  FoldResult best = foldAsTold(input, fewer);
+  if (!best.output)
+    return best;
+  Diagnostics notes;
+  for (const auto &[kernel, shape] : options.tunedShapes) {
+    fewer.tunedShapes[kernel] = shape;
+    FoldResult result = foldAsTold(input, fewer);
+    if (result.output) {
+      best = std::move(result);
+      continue;
+    }
+    fewer.tunedShapes.erase(kernel);
+    auto error = std::ranges::find(result.diagnostics, Severity::Error, &Diagnostic::severity);
+    notes.push_back(
+        {Severity::Note,
+         "'" + kernel + "' is folded without its saved winner" +
+             (error == result.diagnostics.end() ? "" : ", with which " + error->message),
+         input.name});
+  }
+  best.diagnostics.insert(best.diagnostics.begin(), notes.begin(), notes.end());
+  return best;
+}
+
+} // namespace
+
+FoldResult fold(const SourceInput &input, const FoldOptions &options) {
+  FoldResult result = foldAsTold(input, options);
+  if (!result.output && !options.tunedShapes.empty())
+    result = foldWithFewerTunedShapes(input, options);
   treatWarnings(result, options);
   return result;
 }

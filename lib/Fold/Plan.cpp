@@ -10,6 +10,7 @@
 #include "clfold/Analysis/Hazards.h"
 #include "clfold/Analysis/References.h"
 #include "clfold/Fold/EarlierFolds.h"
+#include "clfold/Fold/Shapes.h"
 #include "clfold/Geometry/PlanText.h"
 #include "clfold/Target/CostModel.h"
 
@@ -23,10 +24,11 @@ using Severity = Diagnostic::Severity;
 class Planner {
 public:
   Planner(Program &program, const FoldOptions &options, Diagnostics &diagnostics)
-      : program(program), options(options), diagnostics(diagnostics),
+      : program(program), given(options), diagnostics(diagnostics),
         earlierFolds(readHeaders(program.tokens.source.files[Preprocessed::mainFile].text)) {}
 
   std::optional<KernelPlan> plan(const Kernel &kernel) {
+    options = optionsForKernel(given, kernel.name);
     WarpNeeds needs = warpNeedsOf(program, kernel, options);
     if (isAlreadyFolded(kernel, needs))
       return std::nullopt;
@@ -208,8 +210,8 @@ private:
   }
 
   static KernelPlan planBlind(const Kernel &kernel, const LaunchPlan &asked) {
-    Size given = asked.sizes.empty() ? Size() : asked.sizes.front();
-    KernelPlan plan{.kernel = &kernel, .mapping = {given, given}, .launch = LaunchPlan()};
+    Size size = asked.sizes.empty() ? Size() : asked.sizes.front();
+    KernelPlan plan{.kernel = &kernel, .mapping = {size, size}, .launch = LaunchPlan()};
     plan.launch->grouping = LaunchPlan::GroupSize::Irrelevant;
     plan.launch->ownArguments = asked.ownArguments;
     plan.wasGivenSize = !asked.sizes.empty() || asked.anyUpTo;
@@ -286,7 +288,8 @@ private:
   }
 
   Program &program;
-  const FoldOptions &options;
+  const FoldOptions &given;
+  FoldOptions options; ///< For the kernel that is being planned.
   Diagnostics &diagnostics;
   std::vector<FoldedKernel> earlierFolds;
   Words said;
@@ -339,6 +342,8 @@ std::vector<KernelPlan> planKernels(Program &program, const std::vector<Kernel> 
   for (const std::string &name : llvm::make_first_range(options.launch.anyUpTo))
     if (!name.empty())
       checkName(program, kernels, "--local-size", name);
+  for (const std::string &name : llvm::make_first_range(options.kernelShapes))
+    checkName(program, kernels, "an option for one kernel's shape", name);
   Planner planner(program, options, diagnostics);
   std::vector<KernelPlan> plans;
   for (const Kernel &kernel : kernels)

@@ -121,6 +121,8 @@ void useNewNames(const NewNames &names, FoldOptions &options) {
   renameKeys(options.kernelSizes);
   renameKeys(options.launch.moreSizes);
   renameKeys(options.launch.anyUpTo);
+  renameKeys(options.kernelShapes);
+  renameKeys(options.tunedShapes);
 }
 
 MappedProgram renameKernels(const ParsedUnit &unit, const MappedProgram &earlier,

@@ -1,5 +1,6 @@
 #include "HostEnqueue.h"
 
+#include "HostDevices.h"
 #include "clfold/Frontend/Encoding.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -109,7 +110,7 @@ typedef struct {
   size_t required[3]; /* Its reqd_work_group_size tells which variant a kernel is from. */
   cl_uint arguments;  /* With the hidden ones; 0 if it has none of those. */
   @_clfold_plan plan;
-} @_clfold_entry;
+$} @_clfold_entry;
 
 $static const @_clfold_entry @_clfold_entries[] = {
 $};
@@ -138,7 +139,7 @@ static inline cl_int @_clfold_find_entry(cl_command_queue queue, cl_kernel kerne
     const @_clfold_entry *entry = &@_clfold_entries[at];
     if (strcmp(entry->name, name) != 0)
       continue;
-    if (memcmp(entry->required, required, sizeof required) == 0 &&
+$    if (memcmp(entry->required, required, sizeof required) == 0 &&
         (!entry->arguments || entry->arguments == arguments)) {
       *known = entry;
       return CL_SUCCESS;
@@ -174,6 +175,18 @@ static inline cl_int @_enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint
 $}
 $)";
 
+/// Only for programs with winners.
+constexpr llvm::StringRef tunedFields =
+    R"(  int device;   /* Unless 0, the entry holds on this device alone. */
+  int is_tuned; /* Only the folds for some devices have it. */
+)";
+
+constexpr llvm::StringRef tunedFilter =
+    R"(    if ((entry->is_tuned && memcmp(entry->required, required, sizeof required) != 0) ||
+        (entry->device && entry->device != @_clfold_device(device)))
+      continue;
+)";
+
 /// Whether anything is spilled depends on the limit, and a host should build either way.
 constexpr llvm::StringRef releaseForm = R"(
 /* Frees the scratch that launches keep for spilled local memory, which keeps its context alive.
@@ -202,11 +215,15 @@ struct HeaderEntry {
   std::string name;
   Size required; ///< Zeros if there is none.
   LaunchPlan plan;
+  size_t device = 0; ///< As `deviceNumberOf` gives it.
+  bool isTuned = false;
 };
 
-std::vector<HeaderEntry> listEntries(const std::vector<HostVariant> &variants) {
+std::vector<HeaderEntry> listEntriesFor(const std::optional<HostDevice> &device,
+                                        const std::vector<HostVariant> &variants) {
   std::vector<HeaderEntry> entries;
-  for (const HostVariant &variant : variants)
+  for (const HostVariant &variant : llvm::make_filter_range(
+           variants, [&](const HostVariant &each) { return each.device == device; }))
     for (const FoldedKernel &kernel : variant.allKernels()) {
       LaunchPlan plan = kernel.plan();
       Size required =
@@ -229,6 +246,24 @@ std::vector<HeaderEntry> listEntries(const std::vector<HostVariant> &variants) {
   return entries;
 }
 
+/// A launch asks which device it is on only where a kernel's name and size leave its plan open.
+std::vector<HeaderEntry> listEntries(const std::vector<HostVariant> &variants) {
+  std::vector<HeaderEntry> entries = listEntriesFor(std::nullopt, variants);
+  std::vector<HostDevice> devices = devicesOf(variants);
+  for (auto [index, device] : llvm::enumerate(devices))
+    for (HeaderEntry &own : listEntriesFor(device, variants)) {
+      own.isTuned = true;
+      auto same = llvm::find_if(entries, [&](const HeaderEntry &entry) {
+        return entry.name == own.name && entry.required == own.required && !entry.device;
+      });
+      if (same != entries.end() && same->plan == own.plan)
+        continue;
+      own.device = same == entries.end() ? 0 : index + 1;
+      entries.insert(same, std::move(own));
+    }
+  return entries;
+}
+
 /// Returns a pointer and a count for the elements, and appends their array.
 std::string pointTo(const std::vector<uint64_t> &elements, size_t count, llvm::StringRef type,
                     const std::string &name, std::string &arrays) {
@@ -241,7 +276,7 @@ std::string pointTo(const std::vector<uint64_t> &elements, size_t count, llvm::S
 }
 
 std::string initialiserOf(const HeaderEntry &entry, const std::string &symbol, size_t index,
-                          std::string &arrays) {
+                          bool hasDevices, std::string &arrays) {
   const LaunchPlan &plan = entry.plan;
   constexpr const char *groupings[] = {"folded", "as_launched", "irrelevant"};
   std::string prefix = symbol + "_clfold_";
@@ -265,7 +300,8 @@ std::string initialiserOf(const HeaderEntry &entry, const std::string &symbol, s
                           number(plan.anyUpTo), braced(plan.physical), number(plan.isNonUniform),
                           number(plan.maxGroups), number(plan.slotBytes), spilled,
                           number(plan.ownArguments)) +
-         "}},\n";
+         "}" + (hasDevices ? ", " + number(entry.device) + ", " + number(entry.isTuned) : "") +
+         "},\n";
 }
 
 } // namespace
@@ -285,14 +321,20 @@ std::string braced(const Size &size) {
 }
 
 bool needsLauncher(const std::vector<HostVariant> &variants) {
-  return llvm::any_of(variants, [](const HostVariant &variant) {
+  auto isAlike = [](const FoldedKernel &one, const FoldedKernel &other) {
+    return one.name == other.name && one.mapping.logical == other.mapping.logical;
+  };
+  return llvm::any_of(variants, [&](const HostVariant &variant) {
     return llvm::any_of(variant.allKernels(),
-                        [](const FoldedKernel &kernel) { return !kernel.plan().isPlain(); });
+                        [](const FoldedKernel &kernel) { return !kernel.plan().isPlain(); }) ||
+           (variant.device &&
+            !std::ranges::equal(variant.kernels, variants.front().kernels, isAlike));
   });
 }
 
 std::string defineEnqueue(const std::vector<HostVariant> &variants, const std::string &symbol) {
   std::vector<HeaderEntry> entries = listEntries(variants);
+  bool hasDevices = !devicesOf(variants).empty();
   size_t longestName = 0;
   bool hidesArguments = false;
   std::string arrays;
@@ -300,7 +342,7 @@ std::string defineEnqueue(const std::vector<HostVariant> &variants, const std::s
   for (auto [index, entry] : llvm::enumerate(entries)) {
     longestName = std::max(longestName, entry.name.size());
     hidesArguments |= !entry.plan.hiddenArguments().empty();
-    initialisers += initialiserOf(entry, symbol, index, arrays);
+    initialisers += initialiserOf(entry, symbol, index, hasDevices, arrays);
   }
   auto filled = [&](llvm::StringRef form) { return fillForm(form, symbol, {}); };
   std::string nameBytes = std::to_string(longestName + 1);
@@ -312,8 +354,9 @@ std::string defineEnqueue(const std::vector<HostVariant> &variants, const std::s
            release;
   return fillForm(
       planningForm, symbol,
-      {copyLauncher(symbol), filled(hidesArguments ? sharingForm : ""), arrays, initialisers,
-       nameBytes,
+      {copyLauncher(symbol), filled(hidesArguments ? sharingForm : ""),
+       filled(hasDevices ? tunedFields : ""), arrays, initialisers, nameBytes,
+       filled(hasDevices ? tunedFilter : ""),
        filled(hidesArguments ? lockedLaunch
                              : "  return @_clfold_launch(&known->plan, &call, NULL);\n"),
        release});

@@ -14,7 +14,7 @@ std::string fillForm(llvm::StringRef form, const std::string &symbol,
 /// As an initialiser of C.
 std::string braced(const Size &size);
 
-/// Whether some kernel needs more than its sizes scaled.
+/// Whether some kernel needs more than its sizes scaled, or has other sizes on some devices.
 bool needsLauncher(const std::vector<HostVariant> &variants);
 
 /// NAME_enqueue, and what it calls. Throws std::invalid_argument for variants whose kernels a host

@@ -1,8 +1,10 @@
 #include "clfold/Host/Host.h"
 
+#include "HostDevices.h"
 #include "HostEnqueue.h"
 #include "clfold/Frontend/Encoding.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace clfold {
@@ -41,13 +43,13 @@ $};
 /* The options to build it with. */
 static inline const char *@_options(void) { return $; }
 
-/* The first variant that the device allows, or NULL. */
+$/* The first variant that the device allows, or NULL. */
 static inline const @_variant *@_choose(cl_device_id device) {
   size_t most = 0, sizes[64] = {1, 1, 1}, at;
   if (clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof most, &most, NULL) != CL_SUCCESS ||
       clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL) != CL_SUCCESS)
     return NULL;
-  for (at = 0; at < @_variant_count; at++) {
+$  for (at = 0; at < @_variant_count; at++) {
     const @_variant *variant = &@_variants[at];
     if (variant->group_size <= most && variant->item_sizes[0] <= sizes[0] &&
         variant->item_sizes[1] <= sizes[1] && variant->item_sizes[2] <= sizes[2])
@@ -55,6 +57,10 @@ static inline const @_variant *@_choose(cl_device_id device) {
   }
   return NULL;
 }
+
+/* The macros that tuning chose for the device, such as "-DTILE=16". A build need not add them. */
+static inline const char *@_macros(cl_device_id device) {
+$}
 
 /* In place of clCreateProgramWithSource. Fails with CL_INVALID_WORK_GROUP_SIZE if no variant fits. */
 static inline cl_program @_create_program(cl_context context, cl_device_id device, cl_int *error) {
@@ -73,6 +79,37 @@ $$
 #endif
 )";
 
+/// Only for programs with winners.
+constexpr llvm::StringRef tunedPattern =
+    R"($/* The folds that were tuned for one device, which go before the others there. */
+static const struct {
+  int device;
+  const char *macros;
+  @_variant variant;
+} @_clfold_tuned[] = {
+$};
+
+)";
+
+constexpr llvm::StringRef tunedChoice = R"(  {
+    int number = @_clfold_device(device);
+    for (at = 0; at < sizeof @_clfold_tuned / sizeof *@_clfold_tuned; at++) {
+      const @_variant *variant = &@_clfold_tuned[at].variant;
+      if (@_clfold_tuned[at].device == number && variant->group_size <= most &&
+          variant->item_sizes[0] <= sizes[0] && variant->item_sizes[1] <= sizes[1] &&
+          variant->item_sizes[2] <= sizes[2])
+        return variant;
+    }
+  }
+)";
+
+constexpr llvm::StringRef tunedMacros = R"(  const @_variant *variant = @_choose(device);
+  size_t at;
+  for (at = 0; at < sizeof @_clfold_tuned / sizeof *@_clfold_tuned; at++)
+    if (variant == &@_clfold_tuned[at].variant)
+      return @_clfold_tuned[at].macros;
+)";
+
 /// Only for kernels that have a suffix.
 constexpr llvm::StringRef creationPattern = R"(
 /* In place of clCreateKernel, with the name that the kernel has in the original. */
@@ -81,7 +118,17 @@ $  return clCreateKernel(program, name, error);
 }
 )";
 
-std::string defineCreation(const HostVariant &variant, const std::string &symbol) {
+/// A kernel may have a size, and so a suffix, only where it was tuned.
+std::string defineCreation(const std::vector<HostVariant> &variants, const std::string &symbol) {
+  const HostVariant &variant = variants.front();
+  auto renamedIn = [](const HostVariant &each) {
+    return llvm::count_if(each.allKernels(),
+                          [](const FoldedKernel &kernel) { return !kernel.originalName.empty(); });
+  };
+  for (const HostVariant &other : variants)
+    if (other.device && renamedIn(other) != renamedIn(variant))
+      throw std::invalid_argument("--kernel-suffix would rename a kernel only on the devices that "
+                                  "it was tuned for; give it a --local-size");
   std::string choices;
   for (const FoldedKernel &kernel : variant.allKernels())
     if (!kernel.originalName.empty())
@@ -111,10 +158,10 @@ std::string define(const HostVariant &variant, const std::string &symbol, size_t
                                braced(kernel.mapping.logical), ", ",
                                braced(kernel.mapping.physical), "},\n");
   arrays += "  {NULL, {0, 0, 0}, {0, 0, 0}},\n};\n";
-  return "  {" +
+  return "{" +
          llvm::join_items(", ", lines, std::to_string(count), std::to_string(variant.groupItems()),
                           braced(variant.extents()), kernels) +
-         "},\n";
+         "}";
 }
 
 } // namespace
@@ -123,12 +170,28 @@ std::string writeHostHeader(const std::vector<HostVariant> &variants, const std:
                             const std::string &symbol) {
   std::string arrays;
   std::string initialisers;
-  for (size_t index = 0; index < variants.size(); ++index)
-    initialisers += define(variants[index], symbol, index, arrays);
-  return fillForm(pattern, symbol,
-                  {needsLauncher(variants) ? "2" : "1", arrays, std::to_string(variants.size()),
-                   initialisers, stringLiteral(options), defineEnqueue(variants, symbol),
-                   defineCreation(variants.front(), symbol)});
+  std::string tuned;
+  std::vector<HostDevice> devices = devicesOf(variants);
+  for (auto [index, variant] : llvm::enumerate(variants))
+    if (std::string own = define(variant, symbol, index, arrays); variant.device)
+      tuned += fillForm(
+          "  {$, $, $},\n", symbol,
+          {std::to_string(deviceNumberOf(variant, devices)), stringLiteral(variant.macros), own});
+    else
+      initialisers += "  " + own + ",\n";
+  bool isTuned = !devices.empty();
+  size_t count = llvm::count_if(variants, [](const HostVariant &each) { return !each.device; });
+  return fillForm(
+      pattern, symbol,
+      {isTuned                   ? "3"
+       : needsLauncher(variants) ? "2"
+                                 : "1",
+       arrays, std::to_string(count), initialisers, stringLiteral(options),
+       isTuned ? fillForm(tunedPattern, symbol, {defineDeviceSearch(devices, symbol), tuned}) : "",
+       isTuned ? fillForm(tunedChoice, symbol, {}) : "",
+       (isTuned ? fillForm(tunedMacros, symbol, {}) : "  (void)device;\n") + "  return " +
+           stringLiteral(variants.front().macros) + ";\n",
+       defineEnqueue(variants, symbol), defineCreation(variants, symbol)});
 }
 
 } // namespace clfold

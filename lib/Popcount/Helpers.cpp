@@ -49,9 +49,12 @@ constexpr const char *masks = R"(  clfold_x -= (clfold_x >> 1) & {0};
   return (clfold_x * {3}) >> {4};
 )";
 
-std::string helperName(size_t width, size_t lanes) {
+/// Tells helpers with masks from those of the same program that use the built-in.
+constexpr std::string_view masksFamily = "masks_";
+
+std::string helperName(size_t width, size_t lanes, std::string_view family = "") {
   IntegerType taken{lanes == 1 ? std::max<size_t>(width, 32) : width, lanes};
-  return std::string(helperPrefix) + taken.name();
+  return std::string(helperPrefix).append(family) + taken.name();
 }
 
 std::string portableBody(IntegerType type) {
@@ -74,9 +77,9 @@ std::string laneByLaneBody(IntegerType type) {
   return text + "  return clfold_x;\n";
 }
 
-std::string definition(IntegerType type, PopcountForm form) {
+std::string definition(IntegerType type, PopcountForm form, std::string_view family) {
   std::string signature = formatv("{0} {1}({2} clfold_x)", type.lanes == 1 ? "uint" : type.name(),
-                                  helperName(type.width, type.lanes), type.name());
+                                  helperName(type.width, type.lanes, family), type.name());
   if (form == PopcountForm::Masks)
     return formatv(withoutBuiltin, signature, portableBody(type));
   if (type.lanes > 1)
@@ -89,6 +92,10 @@ std::string definition(IntegerType type, PopcountForm form) {
 } // namespace
 
 std::string Helpers::nameFor(size_t width, size_t lanes) {
+  if (usesMasks) {
+    neededWithMasks.emplace(lanes, lanes > 1 ? width : std::max<size_t>(width, 32));
+    return helperName(width, lanes, masksFamily);
+  }
   needed.emplace(1, std::max<size_t>(width, 32));
   if (lanes > 1)
     needed.emplace(lanes, width);
@@ -98,10 +105,15 @@ std::string Helpers::nameFor(size_t width, size_t lanes) {
 std::string Helpers::definitions(PopcountForm form) const {
   std::string text;
   // The guards let several outputs be built as one program.
-  for (auto [lanes, width] : needed)
+  auto define = [&](IntegerType type, PopcountForm own, std::string_view family) {
     text += formatv("#ifndef {0}\n#define {0}\n{1}#endif\n\n",
-                    llvm::StringRef(helperName(width, lanes)).upper(),
-                    definition({width, lanes}, form));
+                    llvm::StringRef(helperName(type.width, type.lanes, family)).upper(),
+                    definition(type, own, family));
+  };
+  for (auto [lanes, width] : needed)
+    define({width, lanes}, form, "");
+  for (auto [lanes, width] : neededWithMasks)
+    define({width, lanes}, PopcountForm::Masks, masksFamily);
   return text.empty() ? ""
                       : "// clfold mapped this program's bit counts to these functions.\n" + text;
 }

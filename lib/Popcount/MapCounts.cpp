@@ -75,16 +75,17 @@ std::vector<HiddenCode> findHiddenCode(Program &program, const clang::FunctionDe
   return hidden;
 }
 
-std::vector<const clang::FunctionDecl *> chooseRoots(const Program &program,
-                                                     const CountOptions &options) {
+std::vector<const clang::FunctionDecl *>
+chooseRoots(const Program &program, const CountOptions &options, PopcountForm form) {
   std::vector<const clang::FunctionDecl *> roots;
   for (const clang::FunctionDecl *function : findDefinitions(program.unit)) {
     // What a header offers and no kernel calls is not worth pasting the header for.
     bool isWanted =
         options.kernels.empty()
-            ? isKernel(*function) || isInMainFile(*function)
+            ? isKernel(*function) || (isInMainFile(*function) && options.kernelForms.empty())
             : isKernel(*function) && llvm::is_contained(options.kernels, nameOf(*function));
-    if (isWanted)
+    auto own = options.kernelForms.find(nameOf(*function));
+    if (isWanted && form == (own == options.kernelForms.end() ? options.form : own->second))
       roots.push_back(function);
   }
   return roots;
@@ -183,12 +184,19 @@ Diagnostics compareBodies(const ParsedUnit &original, const ParsedUnit &mapped,
 
 MappedProgram mapBitCounts(Program &program, const CountOptions &options,
                            Diagnostics &diagnostics) {
-  if (options.form == PopcountForm::AsWritten)
+  CountSearch search{
+      chooseRoots(program, options, PopcountForm::Builtin), PopcountForm::Builtin,
+      [&](const clang::FunctionDecl &function) { return findHiddenCode(program, function); },
+      chooseRoots(program, options, PopcountForm::Masks)};
+  if (search.roots.empty() && search.rootsWithMasks.empty() &&
+      (options.form == PopcountForm::AsWritten || !options.kernelForms.empty()))
     return {};
-  BitCounts counts = findBitCounts(
-      program.unit, program.facts,
-      {chooseRoots(program, options), options.form,
-       [&](const clang::FunctionDecl &function) { return findHiddenCode(program, function); }});
+  if (search.roots.empty() &&
+      (!search.rootsWithMasks.empty() || options.form == PopcountForm::Masks)) {
+    search.form = PopcountForm::Masks;
+    std::swap(search.roots, search.rootsWithMasks);
+  }
+  BitCounts counts = findBitCounts(program.unit, program.facts, search);
   llvm::copy_if(counts.diagnostics, std::back_inserter(diagnostics),
                 [&](const Diagnostic &message) {
                   return options.remarks || message.severity != Diagnostic::Severity::Remark;

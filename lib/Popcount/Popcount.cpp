@@ -69,6 +69,10 @@ BitCounts findBitCounts(const ParsedUnit &unit, ProgramFacts &facts, const Count
   ProgramSearch program(unit, facts, search, rewrites);
   for (const FunctionDecl *root : search.roots)
     program.visit(*root);
+  for (const FunctionDecl *root : search.rootsWithMasks) {
+    helpers.switchToMasks();
+    program.visit(*root);
+  }
   found.ownPopcount = findOwnPopcount(unit);
   mapForeignCalls(unit, helpers, found);
   found.helpers = helpers.definitions(search.form);

@@ -147,12 +147,36 @@ bool Products::compare(const SourceInput &source, const std::string &folded) con
   return !checks;
 }
 
-bool Products::write(const SourceInput &source, const std::vector<FoldResult> &folds,
-                     const FoldOptions &options, const std::vector<std::string> &buildWords,
+std::string Products::headerFor(std::span<const LimitFolds> programs) const {
+  std::vector<HostVariant> variants;
+  for (const LimitFolds &folds : programs)
+    for (auto [index, fold] : llvm::enumerate(folds.results)) {
+      HostVariant variant = variantOf(fold, folds.options, index);
+      variant.device = folds.device;
+      std::string definitions;
+      for (const MacroOption &macro : folds.tunedMacros) {
+        variant.macros += (variant.macros.empty() ? "-D" : " -D") + macro.argument;
+        definitions += llvm::join_items("", "#undef ", macro.name, "\n#define ",
+                                        llvm::StringRef(macro.argument).split('=').first, " ",
+                                        macro.value(), "\n");
+      }
+      // A host builds with the same options on every device.
+      if (folds.device)
+        variant.text.insert(0, definitions);
+      // A winner often fits all the limits.
+      if (!folds.device || !index || variant.text != variants.back().text)
+        variants.push_back(std::move(variant));
+    }
+  return writeHostHeader(variants,
+                         optionsForHost(programs[0].options.build, programs[0].buildWords),
+                         symbol.empty() ? symbolFor(header) : symbol);
+}
+
+bool Products::write(const SourceInput &source, const LimitFolds &folds,
+                     std::span<const LimitFolds> forHeader,
                      const std::vector<std::string> &inputs) const {
-  const BuildOptions &build = options.build;
   if (isInPlace || showsDiff || checks)
-    return compare(source, *folds.front().output);
+    return compare(source, *folds.results.front().output);
   if (needsHeadersPasted() && !readHeaders(*decodeSource(source.text)).empty())
     throw Refusal(
         Diagnostic{Diagnostic::Severity::Error,
@@ -168,8 +192,8 @@ bool Products::write(const SourceInput &source, const std::vector<FoldResult> &f
             : fs::path(header.empty() ? output : header).replace_extension(".d").string(),
         dependenciesOf(inputs));
   std::vector<HostVariant> variants;
-  for (auto [index, fold] : llvm::enumerate(folds)) {
-    variants.push_back(variantOf(fold, options, index));
+  for (auto [index, fold] : llvm::enumerate(folds.results)) {
+    variants.push_back(variantOf(fold, folds.options, index));
     if (!output.empty() || header.empty())
       files.emplace_back(output.empty() ? "-" : pathFor(index), *fold.output);
     if (!manifest.empty())
@@ -178,10 +202,10 @@ bool Products::write(const SourceInput &source, const std::vector<FoldResult> &f
               .string();
   }
   if (!manifest.empty())
-    files.emplace_back(manifest, writeManifest(variants, optionsForHost(build, buildWords)));
+    files.emplace_back(
+        manifest, writeManifest(variants, optionsForHost(folds.options.build, folds.buildWords)));
   if (!header.empty())
-    files.emplace_back(header, writeHostHeader(variants, optionsForHost(build, buildWords),
-                                               symbol.empty() ? symbolFor(header) : symbol));
+    files.emplace_back(header, headerFor(forHeader.empty() ? std::span(&folds, 1) : forHeader));
   // The fold alone may take its original's place, as with -i.
   if (files.size() > 1 || !header.empty() || !limits.empty() ||
       !llvm::sys::fs::equivalent(output, source.name)) {

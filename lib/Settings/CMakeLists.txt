@@ -1,1 +1,2 @@
-clfold_library(Settings CommandLine.cpp Matcher.cpp PastedText.cpp Settings.cpp SettingsFile.cpp)
+clfold_library(Settings CommandLine.cpp Matcher.cpp PastedText.cpp SavedWinner.cpp
+  Settings.cpp SettingsFile.cpp)

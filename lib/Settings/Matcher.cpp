@@ -23,7 +23,7 @@ std::vector<Spelling> spellingsOf(std::span<const Option *const> options) {
   for (const Option *option : options) {
     std::string name(option->name());
     spellings.emplace_back(name, option->takesValue() ? Kind::SeparateClass : Kind::FlagClass);
-    if (option->takesValue() && name.starts_with("--"))
+    if ((option->takesValue() || option->mayNameKernel()) && name.starts_with("--"))
       spellings.emplace_back(name + "=", Kind::JoinedClass);
   }
   std::ranges::sort(spellings, {}, [](const Spelling &spelling) {

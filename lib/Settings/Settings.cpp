@@ -35,10 +35,10 @@ bool isReplaced(const StoredOption &stored, const CommandLine &given) {
   const std::string &name = stored.words.front();
   if (name == "--profile")
     return given.find("--device") || given.find("--worker");
-  if (name == "--local-size")
-    return llvm::any_of(given.options, [&](const OptionValue &option) {
-      return option.name == name && replacesSize(option.text, stored.words[1]);
-    });
+  if (llvm::any_of(given.options, [&](const OptionValue &option) {
+        return replacesOption(option.words, stored.words);
+      }))
+    return true;
   return name == "--kernel" && given.find(name);
 }
 
@@ -49,7 +49,7 @@ void dropWhatDoesNotApply(std::vector<StoredOption> &stored, const CommandLine &
   if (launchesOneKernel && llvm::count_if(stored, namesKernel) > 1)
     std::erase_if(stored, namesKernel);
   std::erase_if(stored, [&](const StoredOption &option) {
-    const std::string &name = option.words.front();
+    std::string name = option.words[0].substr(0, option.words[0].find('='));
     // A launch has arguments of its own.
     return isReplaced(option, given) || (!readsSource(reader) && !reader.hasKey(name)) ||
            (name == "--arg" && reader.knows("--launch")) ||
@@ -58,9 +58,9 @@ void dropWhatDoesNotApply(std::vector<StoredOption> &stored, const CommandLine &
 }
 
 /// A file that nobody named does not keep a program from running.
-std::vector<StoredOption> readOrPassOver(const std::string &path, const OptionTable &table) {
+StoredSettings readOrPassOver(const std::string &path, const OptionTable &table) {
   try {
-    return readSettingsFile(path, "-", table);
+    return parseSettings(readInput(path), path, "-", table);
   } catch (LocatedUsageError &mistake) {
     mistake.reason.severity = Diagnostic::Severity::Warning;
     mistake.reason.message += "; the file is not used";
@@ -78,10 +78,16 @@ UsedSettings applyWithSettings(const CommandLine &given, const OptionReader &rea
   if (reader.knows("--config")) {
     std::string source = readsSource(reader) ? sourceOf(given) : "-";
     used.path = chooseFile(given, source);
+    StoredSettings read;
     if (!used.path.empty())
-      stored = readsSource(reader) || given.find("--config")
-                   ? readSettingsFile(used.path, source.empty() ? "-" : source, table)
-                   : readOrPassOver(used.path, table);
+      read =
+          readsSource(reader) || given.find("--config")
+              ? parseSettings(readInput(used.path), used.path, source.empty() ? "-" : source, table)
+              : readOrPassOver(used.path, table);
+    stored = std::move(read.options);
+    for (SavedWinner &winner : read.winners)
+      if (!source.empty() && source != "-" && winner.file == nameInSettings(used.path, source))
+        used.winners.push_back(std::move(winner));
   }
   dropWhatDoesNotApply(stored, given, reader);
 

@@ -24,11 +24,14 @@ namespace yaml = llvm::yaml;
 using llvm::StringRef;
 using Words = std::vector<std::string>;
 
-constexpr StringRef formatVersion = "1";
+/// The keys of a winner beside those that say whose it is, and the shape.
+constexpr StringRef winnerKeys[] = {"absent-faults",       "local-size",     "lockstep",
+                                    "replaces-local-size", "sub-group-size", "target"};
 
 /// The keys that are not the name of an option.
-constexpr StringRef ownKeys[] = {"build-options", "files",           "kernel-sizes",
-                                 "kernels",       "local-arguments", "version"};
+constexpr StringRef ownKeys[] = {"build-options", "files",   "kernel-shapes",
+                                 "kernel-sizes",  "kernels", "local-arguments",
+                                 "version",       "winners"};
 
 /// Links among the folders are followed, so that every way to name a file finds the same settings.
 fs::path absolutePath(const fs::path &path) {
@@ -38,14 +41,28 @@ fs::path absolutePath(const fs::path &path) {
   return error ? whole.lexically_normal() : folder / whole.filename();
 }
 
+/// An option as its name without `no-`, and the kernel that it is for, if any.
+std::pair<StringRef, StringRef> scopeOf(std::span<const std::string> words) {
+  auto [name, value] = StringRef(words[0]).split('=');
+  if (!name.consume_front("--no-"))
+    name.consume_front("--");
+  if (llvm::is_contained({"jam", "optimize", "popcount"}, name))
+    return {name, value};
+  if (!llvm::is_contained({"layout", "local-size", "physical-size", "popcount-form", "unroll"},
+                          name))
+    return {};
+  if (words.size() > 1)
+    value = words[1];
+  return {name, value.contains('=') ? value.split('=').first : ""};
+}
+
 /// Lays the options of a matching entry of `files` over the earlier ones. For most, the last wins
 /// anyway.
 void overlay(std::vector<StoredOption> &options, const std::vector<StoredOption> &later) {
   for (const StoredOption &option : later)
     std::erase_if(options, [&words = option.words](const StoredOption &earlier) {
-      return earlier.words[0] == words[0] &&
-             (words[0] == "--kernel" ||
-              (words[0] == "--local-size" && replacesSize(words[1], earlier.words[1])));
+      return (earlier.words[0] == words[0] && words[0] == "--kernel") ||
+             replacesOption(words, earlier.words);
     });
   llvm::append_range(options, later);
 }
@@ -53,14 +70,13 @@ void overlay(std::vector<StoredOption> &options, const std::vector<StoredOption>
 class SettingsReader {
 public:
   SettingsReader(const std::string &path, const std::string &source, const OptionTable &table)
-      : path(path), folder(absolutePath(path).parent_path()),
-        source(absolutePath(source).lexically_relative(folder)),
+      : path(path), folder(absolutePath(path).parent_path()), source(nameInSettings(path, source)),
         keyed(optionsOf(table, ~CommandSet())) {
     std::erase_if(keyed, [](const Option *option) { return option->key == Option::Key::None; });
   }
 
-  std::vector<StoredOption> read() {
-    std::optional<std::string> text = decodeSource(readInput(path));
+  StoredSettings read(std::string_view bytes) {
+    std::optional<std::string> text = decodeSource(bytes);
     if (!text)
       throw LocatedUsageError({Diagnostic::Severity::Error, "this is not text", path});
     text = withPlainSpaces(*text);
@@ -72,7 +88,7 @@ public:
         },
         this);
     yaml::Stream stream(*text, sources);
-    std::vector<StoredOption> settings;
+    std::vector<StoredOption> &settings = found.options;
     yaml::document_iterator document = stream.begin();
     if (!llvm::isa_and_present<yaml::NullNode>(document->getRoot()))
       readSection(document->getRoot(), settings, true);
@@ -80,7 +96,9 @@ public:
       fail(document->getRoot(), "only one YAML document is allowed; use 'files' for exceptions");
     if (syntaxError)
       throw LocatedUsageError(*syntaxError);
-    if (!hasVersion && (!settings.empty() || !exceptions.empty()))
+    if (newerKey && found.version < 2)
+      throw LocatedUsageError(*newerKey);
+    if (!found.version && (!settings.empty() || !exceptions.empty()))
       throw LocatedUsageError({Diagnostic::Severity::Error,
                                "the format is not stated; add the line 'version: 1'", path});
     for (const std::vector<StoredOption> &exception : exceptions)
@@ -92,7 +110,7 @@ public:
     if (auto last = std::find_if(settings.rbegin(), settings.rend(), switchesCounts);
         last != settings.rend())
       std::rotate(std::prev(last.base()), last.base(), settings.end());
-    return settings;
+    return std::move(found);
   }
 
 private:
@@ -171,7 +189,7 @@ private:
       std::string key = scalar(entry.getKey());
       if (!seen.insert(key).second)
         fail(entry.getKey(), "'" + key + "' is given twice");
-      if (llvm::isa_and_present<yaml::NullNode>(entry.getValue()))
+      if (llvm::isa_and_present<yaml::NullNode>(entry.getValue()) && key != "winners")
         fail(entry.getKey(), "'" + key + "' has no value");
       visit(key, entry);
     }
@@ -179,12 +197,18 @@ private:
 
   void readSection(yaml::Node *section, std::vector<StoredOption> &settings, bool isTop) {
     forEachEntry(section, [&](const std::string &key, yaml::KeyValueNode &entry) {
-      if (!isTop && (key == "version" || key == "files"))
+      if (isTop)
+        found.keyLines.push_back(diagnose(*entry.getKey(), "").line);
+      if (key == "winners" || key == "kernel-shapes")
+        needVersion2(*entry.getKey(), "'" + key + "'");
+      if (!isTop && (key == "version" || key == "files" || key == "winners"))
         fail(entry.getKey(), "'" + key + "' belongs at the top level");
       if (key == "version")
         readVersion(entry.getValue());
       else if (key == "files")
         readExceptions(entry.getValue());
+      else if (key == "winners")
+        readWinners(entry.getValue());
       else
         for (Words &words : optionsFor(key, entry))
           settings.push_back({std::move(words), diagnose(*entry.getKey(), "")});
@@ -192,10 +216,86 @@ private:
   }
 
   void readVersion(yaml::Node *value) {
-    hasVersion = true;
-    if (scalar(value) != formatVersion)
-      fail(value, "this clfold reads version " + formatVersion.str() + " of the format, not '" +
-                      scalar(value) + "'; a later format needs a later clfold");
+    std::string version = scalar(value);
+    if (version != "1" && version != "2")
+      fail(value, "this clfold reads versions 1 and 2 of the format, not '" + version +
+                      "'; a later format needs a later clfold");
+    found.version = version == "1" ? 1 : 2;
+    found.versionLine = diagnose(*value, "").line;
+  }
+
+  void needVersion2(const yaml::Node &node, const std::string &what) {
+    if (!newerKey)
+      newerKey = diagnose(node, what + " needs the line 'version: 2'");
+  }
+
+  /// Null unless the key is a choice of shape, which each kernel may make for itself.
+  const Option *findShapeKey(const std::string &key) const {
+    const Option *option = findOption(keyed, "--" + key);
+    return option && option->mayNameKernel() && key != "local-size" ? option : nullptr;
+  }
+
+  void readWinners(yaml::Node *entries) {
+    found.winnersLine = found.keyLines.back();
+    if (llvm::isa_and_present<yaml::NullNode>(entries))
+      return;
+    auto *sequence = llvm::dyn_cast_if_present<yaml::SequenceNode>(entries);
+    if (!sequence)
+      fail(entries, "a list of winners is expected here");
+    for (yaml::Node &entry : *sequence)
+      found.winners.push_back(readWinner(entry));
+  }
+
+  SavedWinner readWinner(yaml::Node &node) {
+    SavedWinner winner;
+    const std::map<StringRef, std::string *> texts{{"file", &winner.file},
+                                                   {"kernel", &winner.kernel},
+                                                   {"device", &winner.device.name},
+                                                   {"platform", &winner.device.platform},
+                                                   {"profile", &winner.device.profile}};
+    std::vector<Words> macros;
+    forEachEntry(&node, [&](const std::string &key, yaml::KeyValueNode &entry) {
+      yaml::Node *value = entry.getValue();
+      if (!winner.place.line)
+        winner.place = diagnose(*entry.getKey(), "");
+      if (texts.contains(key))
+        *texts.at(key) = scalar(value);
+      else if (key == "build-options")
+        macros = buildOptions(value);
+      else if (!findShapeKey(key) && !llvm::is_contained(winnerKeys, key))
+        fail(entry.getKey(), "'" + key + "' is no key of a winner");
+      else if (const Option *option = findOption(keyed, "--" + key))
+        winner.options.push_back(wordsFor(*option, key, value));
+      else
+        winner.options.push_back({"--" + key, joined(value)});
+    });
+    if (winner.file.empty() || winner.kernel.empty() ||
+        winner.device.name.empty() == winner.device.profile.empty())
+      fail(&node, "a winner needs 'file', 'kernel', and either 'device' or 'profile'");
+    if (!llvm::all_of(macros, [](const Words &words) { return words[0].starts_with("-D"); }))
+      fail(&node, "a winner's 'build-options' are -D options");
+    winner.file = fs::path(winner.file).lexically_normal();
+    llvm::append_range(winner.options, macros);
+    return winner;
+  }
+
+  std::vector<Words> kernelShapes(yaml::Node *kernels) {
+    std::vector<Words> options;
+    forEachEntry(kernels, [&](const std::string &name, yaml::KeyValueNode &shape) {
+      forEachEntry(shape.getValue(), [&](const std::string &key, yaml::KeyValueNode &choice) {
+        const Option *option = findShapeKey(key);
+        if (!option)
+          fail(choice.getKey(),
+               "'" + key + "' is no choice of shape, as 'physical-size' and 'jam' are");
+        Words words = wordsFor(*option, key, choice.getValue());
+        words.back() = words.size() > 1 ? llvm::join_items("=", name, words[1])
+                                        : llvm::join_items("=", words[0], name);
+        options.push_back(std::move(words));
+      });
+    });
+    // A form must not turn counts back on.
+    std::ranges::partition(options, [](const Words &words) { return words.size() > 1; });
+    return options;
   }
 
   void readExceptions(yaml::Node *patterns) {
@@ -241,8 +341,14 @@ private:
     yaml::Node *value = entry.getValue();
     if (key == "local-size")
       return bareSizes(value);
-    if (const Option *option = findOption(keyed, "--" + key))
-      return {wordsFor(*option, key, value)};
+    if (const Option *option = findOption(keyed, "--" + key)) {
+      Words words = wordsFor(*option, key, value);
+      if (!scopeOf(words).second.empty())
+        fail(value, "the choices for one kernel stand under 'kernel-shapes'");
+      return {words};
+    }
+    if (key == "kernel-shapes")
+      return kernelShapes(value);
     if (key == "build-options")
       return buildOptions(value);
     std::vector<Words> options;
@@ -306,24 +412,34 @@ private:
   std::vector<const Option *> keyed;
   llvm::SourceMgr sources;
   std::optional<Diagnostic> syntaxError;
-  bool hasVersion = false;
+  StoredSettings found;
+  std::optional<Diagnostic> newerKey;                ///< The first that version 1 lacks.
   std::vector<std::vector<StoredOption>> exceptions; ///< From the entries of `files` that match.
 };
 
 } // namespace
 
-bool replacesSize(std::string_view later, std::string_view earlier) {
-  size_t equals = later.find('=');
-  return equals == std::string_view::npos || earlier.starts_with(later.substr(0, equals + 1));
+bool replacesOption(std::span<const std::string> later, std::span<const std::string> earlier) {
+  auto [name, kernel] = scopeOf(later);
+  auto [earlierName, earlierKernel] = scopeOf(earlier);
+  if (name == "local-size")
+    return name == earlierName && (kernel.empty() || kernel == earlierKernel);
+  bool isSameChoice =
+      name == earlierName || (later[0] == "--no-popcount" && earlierName == "popcount-form");
+  return isSameChoice && kernel.empty() && !earlierKernel.empty();
+}
+
+std::string nameInSettings(const std::string &path, const std::string &source) {
+  return absolutePath(source).lexically_relative(absolutePath(path).parent_path());
 }
 
 std::string findSettingsFile(const std::string &source) {
   return findSettingsAbove(absolutePath(source));
 }
 
-std::vector<StoredOption> readSettingsFile(const std::string &path, const std::string &source,
-                                           const OptionTable &table) {
-  return SettingsReader(path, source, table).read();
+StoredSettings parseSettings(std::string_view bytes, const std::string &path,
+                             const std::string &source, const OptionTable &table) {
+  return SettingsReader(path, source, table).read(bytes);
 }
 
 } // namespace clfold

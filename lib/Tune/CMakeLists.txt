@@ -12,9 +12,13 @@ clfold_library(Tune
   Problem.cpp
   ProgressDisplay.cpp
   Ranking.cpp
+  Rebuild.cpp
   Results.cpp
+  Saving.cpp
   Search.cpp
   Space.cpp
+  TuneByGuessing.cpp
+  TunedKernel.cpp
   TuneFile.cpp
   Tuner.cpp
   Variant.cpp)

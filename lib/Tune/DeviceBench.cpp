@@ -114,20 +114,24 @@ const FoldResult &DeviceBench::resultOf(const Variant &variant) {
   return entry->second;
 }
 
-FoldResult DeviceBench::foldForShipping(const Variant &variant, const std::string &kernelSuffix) {
-  FoldOptions options = optionsFor(subject, variant);
+void prepareForShipping(FoldOptions &options, const std::vector<std::string> &deviceOptions,
+                        const std::string &kernelSuffix) {
   options.pastesHeaders = false;
   options.dropsOtherSubGroupKernels = false;
   options.kernelSuffix = kernelSuffix;
-  // The command that rebuilds it has no device, and passes the macros that matter as options.
-  const std::vector<std::string> &flags = resultOf(variant).deviceOptions;
   BuildOptions passed;
-  for (const std::string &flag : flags)
+  for (const std::string &flag : deviceOptions)
     passed.take({&flag, 1});
   std::erase_if(options.deviceMacros,
                 [&](const MacroOption &macro) { return passed.findMacro(macro.name); });
   options.build.macros.insert(options.build.macros.begin(), passed.macros.begin(),
                               passed.macros.end());
+}
+
+FoldResult DeviceBench::foldForShipping(const Variant &variant, const std::string &kernelSuffix) {
+  FoldOptions options = optionsFor(subject, variant);
+  const std::vector<std::string> &flags = resultOf(variant).deviceOptions;
+  prepareForShipping(options, flags, kernelSuffix);
   FoldResult result = clfold::fold(subject.source, options);
   result.deviceOptions = flags;
   return result;

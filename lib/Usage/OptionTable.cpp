@@ -8,6 +8,8 @@ namespace clfold {
 
 std::vector<std::string> Option::choices() const {
   std::string_view form = takesValue() ? usage.substr(name().size() + 1) : "";
+  if (takesValue() && mayNameKernel())
+    form.remove_prefix(form.find(']') + 1);
   if (form.empty() || form.find_first_not_of("abcdefghijklmnopqrstuvwxyz-|") != std::string::npos)
     return {};
   return splitAt(form, "|");
@@ -15,7 +17,9 @@ std::vector<std::string> Option::choices() const {
 
 void Option::apply(const OptionValue &value) const {
   std::vector<std::string> accepted = choices();
-  if (accepted.empty() || std::ranges::count(accepted, value.text))
+  if (accepted.empty() ||
+      std::ranges::count(accepted,
+                         value.text.substr(mayNameKernel() ? value.text.find('=') + 1 : 0)))
     return effect(value);
   std::string expected;
   for (const std::string &choice : accepted)

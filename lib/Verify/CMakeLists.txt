@@ -6,6 +6,7 @@ clfold_library(Verify
   Diagnosis.cpp
   FoldSetup.cpp
   Guess.cpp
+  GuessedKernels.cpp
   LaunchOptions.cpp
   OclgrindReport.cpp
   Originals.cpp

@@ -99,7 +99,8 @@ public:
   Attempt run(unsigned &count) {
     unsigned last = mostAttempts;
     unsigned breakdowns = 0;
-    while (!open.empty() && attempts.size() < last && breakdowns < mostBreakdowns) {
+    while (!open.empty() && attempts.size() < last && breakdowns < mostBreakdowns &&
+           (attempts.empty() || std::chrono::steady_clock::now() < given.deadline)) {
       Recipe recipe = open.front();
       open.pop_front();
       WrittenLaunch launch = writeLaunch(subject, given, sizes[recipe.size], recipe);

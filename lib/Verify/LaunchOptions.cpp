@@ -109,6 +109,8 @@ Subject LaunchOptions::prepare(const TypedCommand &typed) const {
   std::vector<Launchable> kernels = readKernels(subject);
   for (const std::string &name : llvm::make_first_range(fold.kernelSizes))
     chooseKernel(kernels, name);
+  for (const std::string &name : llvm::make_first_range(fold.kernelShapes))
+    chooseKernel(kernels, name);
   for (const std::string &name : llvm::make_first_range(fold.launch.anyUpTo))
     if (!name.empty())
       chooseKernel(kernels, name);

@@ -14,26 +14,11 @@ namespace {
 using llvm::StringRef;
 
 /// One kernel of the file, and what has become of it.
-struct Entry {
-  Launchable kernel;
-  GivenLaunch given;
+struct Entry : KernelToGuess {
   WrittenLaunch launch;
   std::string verdict; ///< Empty until there is one.
   bool isVerified = false;
-
-  const std::string &name() const { return kernel.signature.kernel; }
 };
-
-/// The flags that give this launch without --guess.
-std::string flagsOf(const Entry &entry, const WrittenLaunch &launch) {
-  std::vector<std::string> words{"--local-size", launch.logicalSize.str(","), "--global-size",
-                                 withCommas(launch.geometry.globalSize)};
-  if (!entry.given.globalOffset.empty())
-    words.insert(words.end(), {"--global-offset", withCommas(entry.given.globalOffset)});
-  for (auto [parameter, value] : llvm::zip(entry.kernel.signature.parameters, launch.values))
-    words.insert(words.end(), {"--arg", parameter.name + "=" + value});
-  return shellLine(words);
-}
 
 class Guesser {
 public:
@@ -48,7 +33,6 @@ public:
         program.fold.launch
             .anyUpTo[record.originalName.empty() ? record.name : record.originalName] = most;
     chooseKernels();
-    checkNames();
   }
 
   bool run() {
@@ -75,56 +59,17 @@ public:
 
 private:
   void chooseKernels() {
-    std::vector<Launchable> kernels = readKernels(program);
-    if (kernels.empty())
-      throw LaunchError("the program defines no kernel");
-    for (const std::string &name : flags.fold.kernels)
-      chooseKernel(kernels, name);
-    for (const std::string &name : llvm::make_first_range(flags.fold.kernelSizes))
-      chooseKernel(kernels, name);
-    for (Launchable &kernel : kernels) {
-      const Signature &signature = kernel.signature;
-      if (!flags.fold.kernels.empty() && !llvm::is_contained(flags.fold.kernels, signature.kernel))
-        continue;
-      GivenLaunch given{flags.logicalSizeOf(signature, std::nullopt),
-                        flags.globalSize.value_or(Extents{}),
-                        flags.globalOffset.value_or(Extents{}),
-                        {flags.arguments.rbegin(), flags.arguments.rend()},
-                        flags.seed};
-      if (!given.logicalSize && earlier)
-        given.logicalSize = recordedSize(*earlier, signature.kernel);
+    for (KernelToGuess &kernel : chooseKernelsToGuess(flags, program)) {
+      std::optional<Size> &size = kernel.given.logicalSize;
+      if (!size && earlier)
+        size = recordedSize(*earlier, kernel.name());
       bool takesAnySize = flags.fold.launch.anyUpTo.contains("") ||
-                          flags.fold.launch.anyUpTo.contains(signature.kernel);
-      if (!given.logicalSize && options.output && !takesAnySize)
+                          flags.fold.launch.anyUpTo.contains(kernel.name());
+      if (!size && options.output && !takesAnySize)
         throw UsageError("-o would save a fold for a guessed size; pass --local-size " +
-                         signature.kernel + "=SIZE");
-      entries.push_back({std::move(kernel), std::move(given)});
+                         kernel.name() + "=SIZE");
+      entries.push_back({std::move(kernel)});
     }
-  }
-
-  /// A name applies to every kernel that has such a parameter.
-  void checkNames() const {
-    auto check = [&](const char *option, const std::string &name) {
-      if (llvm::none_of(entries, [&](const Entry &entry) {
-            return std::ranges::count(entry.kernel.signature.parameters, name, &Parameter::name);
-          }))
-        throw UsageError(std::string(option) + " '" + name + "' names no parameter of any kernel");
-    };
-    for (const std::string &name : llvm::make_first_range(flags.arguments))
-      check("--arg", name);
-    for (const std::string &name : flags.ignoredArguments)
-      check("--ignore", name);
-  }
-
-  Subject subjectOf(const Entry &entry) const {
-    Subject subject = program;
-    subject.signature = entry.kernel.signature;
-    subject.hints = entry.kernel.hints;
-    subject.fold.kernels = {entry.name()};
-    std::erase_if(subject.ignoredArguments, [&](const std::string &name) {
-      return !std::ranges::count(subject.signature.parameters, name, &Parameter::name);
-    });
-    return subject;
   }
 
   void conclude(Entry &entry, std::string verdict, std::string_view explanation) {
@@ -134,14 +79,14 @@ private:
   }
 
   void guess(Entry &entry) {
-    LaunchGuess guess = guessLaunch(subjectOf(entry), entry.given);
+    LaunchGuess guess = guessLaunch(entry.subjectIn(program), entry.given);
     if (guess.obstacle.empty()) {
       entry.launch = std::move(*guess.launch);
       return;
     }
     report.say("kernel", entry.name());
     if (guess.launch)
-      report.say("tried", flagsOf(entry, *guess.launch));
+      report.say("tried", entry.flagsFor(*guess.launch));
     if (guess.attempts > 1)
       report.say("note", "none of " + std::to_string(guess.attempts) +
                              " guesses works; sizes and arguments that you give are kept");
@@ -156,7 +101,7 @@ private:
     for (const Entry &entry : entries)
       if (entry.verdict.empty()) {
         subject.fold.kernels.push_back(entry.name());
-        Subject own = subjectOf(entry);
+        Subject own = entry.subjectIn(program);
         setLaunch(own, entry.launch, flags.seed);
         if (!own.choosesSize())
           subject.fold.kernelSizes[entry.name()] = entry.launch.logicalSize;
@@ -178,12 +123,12 @@ private:
   }
 
   void verify(Entry &entry, const std::optional<TestedFold> &whole) {
-    Subject subject = subjectOf(entry);
+    Subject subject = entry.subjectIn(program);
     setLaunch(subject, entry.launch, flags.seed);
     if (earlier)
       checkRecordedSize(subject, *earlier, options.against);
     report.say("kernel", describeLaunch(subject));
-    report.say("guessed", flagsOf(entry, entry.launch));
+    report.say("guessed", entry.flagsFor(entry.launch));
     try {
       TestedFold candidate = whole ? *whole : foldCandidate(subject);
       Finding finding = verifyKernel(options, subject, candidate);

@@ -42,8 +42,21 @@ bool runFold(Invocation &given, const TypedCommand &typed) {
     return true;
   }
   given.plain.settingsFile = used.path;
+  given.plain.winners = given.winners;
   given.plain.usageWarnings = given.warnings;
   return foldFile(given, given.plain, typed.operands);
+}
+
+/// Without a `profile`, those of the first device hold, as in a plain fold.
+void useWinners(Invocation &given, const std::optional<Profile> &profile, const SourceInput &source,
+                const FoldOptions &forDevice) {
+  std::optional<TunedDevice> device =
+      profile ? given.winners.findDevice(*profile) : given.winners.devices().front();
+  if (!device)
+    return;
+  WinnersInForce chosen = chooseWinners(given.winners, *device, source, forDevice);
+  report(chosen.diagnostics);
+  chosen.applyTo(given);
 }
 
 constexpr Command verifyCommand{
@@ -67,6 +80,14 @@ clfold verify FILE --guess [options] [build options])",
 bool runVerify(Invocation &given, const TypedCommand &typed) {
   if (given.verify.output == "")
     throw UsageError("-o needs a file name");
+  if (!given.winners.all.empty()) {
+    Subject opened = given.open(typed.operands, {});
+    opened.fold.localSize = given.fold.localSize;
+    useWinners(given,
+               given.profile.empty() ? Profile{"", opened.device.info}
+                                     : loadProfile(given.profile, given.device),
+               opened.source, opened.fold);
+  }
   return verifyFile(given, given.verify, typed);
 }
 
@@ -77,7 +98,8 @@ constexpr Command tuneCommand{
     .description =
         R"(clfold tune folds a kernel in many ways, runs each on a device, and writes the fastest one
 whose results match the original's. It also prints the flags that rebuild it without a device.)",
-    .synopsis = "clfold tune FILE|- LAUNCH [-o OUT] [options] [build options]",
+    .synopsis = R"(clfold tune FILE|- LAUNCH [-o OUT] [--save] [options] [build options]
+clfold tune FILE|- --guess [-o OUT] [--save] [options] [build options])",
     .details = R"(Example:
 
     clfold tune k.cl --local-size 1024 --global-size 409600 --arg in=random:409600 \
@@ -85,9 +107,14 @@ whose results match the original's. It also prints the flags that rebuild it wit
 
 The limits bind every candidate. What you choose of the shape, or with --no-popcount or
 --popcount-form, is not searched.)",
-    .exitStatus = "0 done; 1 no valid candidate, and no kernel was written; 2 wrong usage."};
+    .exitStatus = "0 done; 1 no valid candidate, and no kernel was written, or the winner could "
+                  "not be saved; 2 wrong usage."};
 
 bool runTune(Invocation &given, const TypedCommand &typed) {
+  given.tune.shape = given.shape;
+  given.tune.settingsFile = given.settings.path;
+  given.tune.keys = optionTable(given);
+  given.tune.earlierWinners = given.winners;
   tuneFile(given, given.tune, typed);
   return true;
 }
@@ -106,6 +133,12 @@ constexpr Command reportCommand{
 
 bool runReport(Invocation &given, const TypedCommand &typed) {
   given.report.settingsFile = given.settings.path;
+  if (!given.winners.all.empty()) {
+    SourceInput source = readSource(onlyInput(typed.operands));
+    FoldSetup opened = given;
+    std::optional<ChosenDevice> chosen = opened.chooseDevice(source);
+    useWinners(given, chosen ? std::optional(chosen->profile) : std::nullopt, source, opened.fold);
+  }
   reportOnFile(given, given.report, onlyInput(typed.operands));
   return true;
 }

@@ -1,6 +1,8 @@
 // To add an option, add a row: Usage/OptionTable.h says what its columns mean.
 #include "Options.h"
 
+#include "clfold/Fold/Shapes.h"
+#include "clfold/Settings/SettingsFile.h"
 #include "clfold/Target/Drivers.h"
 #include "clfold/Target/TargetName.h"
 
@@ -73,6 +75,46 @@ void addLocalArgument(AnyLaunch &to, Value value) {
   to.argumentElements[name] = *count;
 }
 
+/// The effect of an option that `chooses` for the kernel that it names, or else for all. That gets
+/// the value without the name.
+Option::Effect forShape(Invocation &to, std::function<void(ShapeChoices &, Value)> chooses) {
+  return [&to, chooses = std::move(chooses)](Value value) {
+    OptionValue rest = value;
+    size_t equals = value.text.find('=');
+    bool isNamed = equals != std::string::npos;
+    if (isNamed)
+      rest.text.erase(0, equals + 1);
+    if (equals == 0)
+      value.reject("KERNEL=VALUE, with the name of a kernel");
+    chooses(isNamed ? to.fold.kernelShapes[value.text.substr(0, equals)] : to.shape, rest);
+    applyShape(to.shape, to.fold);
+  };
+}
+
+/// The same for a flag, whose only value is the name.
+Option::Effect switchesShape(Invocation &to, std::function<void(ShapeChoices &)> chooses) {
+  return [&to, chooses = std::move(chooses)](Value value) {
+    bool isNamed = value.words.front() != value.name;
+    if (isNamed && (value.text.empty() || value.text.find('=') != std::string::npos))
+      value.reject("the name of a kernel");
+    chooses(isNamed ? to.fold.kernelShapes[value.text] : to.shape);
+    applyShape(to.shape, to.fold);
+  };
+}
+
+Option::Effect switchesShape(Invocation &to, std::optional<bool> ShapeChoices::*choice, bool isOn) {
+  return switchesShape(to, [=](ShapeChoices &shape) { shape.*choice = isOn; });
+}
+
+/// It keeps a form that was chosen. For all kernels, it leaves `tune` free to choose one.
+void turnCountsOn(Invocation &to, ShapeChoices &shape) {
+  PopcountForm form = shape.popcount.value_or(to.fold.popcount);
+  if (form == PopcountForm::AsWritten)
+    shape.popcount = PopcountForm::Builtin;
+  else if (&shape != &to.shape)
+    shape.popcount = form;
+}
+
 // clang-format off
 OptionGroup kernelOptions(Invocation &to) {
   return {"The kernel", {
@@ -134,6 +176,10 @@ OptionGroup launchOptions(Invocation &to) {
      "work out a launch for each kernel, keeping the sizes and arguments that are given; --kernel "
      "may then be repeated",
      sets(to.verify.guesses, true)},
+    {"--guess", ForTune,
+     "tune every kernel within the one budget, each at a launch that is worked out around the sizes "
+     "and arguments that are given; --kernel may then be repeated",
+     sets(to.tune.guesses, true)},
   }};
 }
 
@@ -234,30 +280,31 @@ OptionGroup checkOptions(Invocation &to) {
 }
 
 OptionGroup shapeOptions(Invocation &to) {
-  return {"The shape of the output", {
-    {"--physical-size X[,Y[,Z]]", forShapes, "fold to this size (default: the best that fits)",
-     [&](Value value) { to.fold.physicalSize = value.groupSize(value.text); }, isKey},
-    {"--layout strided|blocked", forShapes,
+  return {"The shape of the output; a choice that names a KERNEL wins there over one for all", {
+    {"--physical-size [KERNEL=]X[,Y[,Z]]", forShapes,
+     "fold to this size (default: the best that fits)",
+     forShape(to, [](ShapeChoices &shape, Value value) {
+       shape.physicalSize = value.groupSize(value.text);
+     }), isKey},
+    {"--layout [KERNEL=]strided|blocked", forShapes,
      "neighbouring items go to neighbouring work-items (strided, the default), or to the same one",
-     [&](Value value) {
-       to.fold.layout = value.text == "strided" ? Layout::Strided : Layout::Blocked;
-       to.tune.fixesLayout = true;
-     }, isKey},
-    {"--unroll N", forShapes, "unroll item loops of up to N trips (default: 16; 1 for none)",
-     [&](Value value) { to.fold.unroll = std::max<uint64_t>(value.countOrZero(), 1); }, isKey},
-    {"--jam", forShapes,
+     forShape(to, [](ShapeChoices &shape, Value value) {
+       shape.layout = value.text == "strided" ? Layout::Strided : Layout::Blocked;
+     }), isKey},
+    {"--unroll [KERNEL=]N", forShapes,
+     "unroll item loops of up to N trips (default: 16; 1 for none)",
+     forShape(to, [](ShapeChoices &shape, Value value) {
+       shape.unroll = std::max<uint64_t>(value.countOrZero(), 1);
+     }), isKey},
+    {"--jam[=KERNEL]", forShapes,
      "whether item loops go inside loops over local memory (default: up to 16 trips)",
-     sets(to.fold.jam, true), isKey},
-    {"--no-jam", forShapes, "", sets(to.fold.jam, false)},
-    {"--optimize", forShapes,
+     switchesShape(to, &ShapeChoices::jam, true), isKey},
+    {"--no-jam[=KERNEL]", forShapes, "", switchesShape(to, &ShapeChoices::jam, false)},
+    {"--optimize[=KERNEL]", forShapes,
      "whether the group's loops are optimised; without that, the fold is the plain one (default: "
      "yes)",
-     [&](Value) { to.fold.optimises = to.tune.fixesOptimisation = true; }, isKey},
-    {"--no-optimize", forShapes, "",
-     [&](Value) {
-       to.fold.optimises = false;
-       to.tune.fixesOptimisation = true;
-     }},
+     switchesShape(to, &ShapeChoices::optimises, true), isKey},
+    {"--no-optimize[=KERNEL]", forShapes, "", switchesShape(to, &ShapeChoices::optimises, false)},
     {"--line-directives", forSources,
      "whether to add #line, so that a driver's errors point at the original (default: no)",
      sets(to.fold.addsLineDirectives, true), isKey},
@@ -271,24 +318,17 @@ OptionGroup shapeOptions(Invocation &to) {
 
 OptionGroup popcountOptions(Invocation &to) {
   return {"Hand-written bit counts", {
-    {"--popcount", forShapes,
+    {"--popcount[=KERNEL]", forShapes,
      "whether they become popcount wherever that is proved to give the same result (default: yes, "
      "but not for an unmodified program)",
-     [&](Value) {
-       if (to.fold.popcount == PopcountForm::AsWritten)
-         to.fold.popcount = PopcountForm::Builtin;
-     }, isKey},
-    {"--no-popcount", forShapes, "",
-     [&](Value) {
-       to.fold.popcount = PopcountForm::AsWritten;
-       to.tune.fixesPopcount = true;
-     }},
-    {"--popcount-form builtin|masks", forShapes,
+     switchesShape(to, [&](ShapeChoices &shape) { turnCountsOn(to, shape); }), isKey},
+    {"--no-popcount[=KERNEL]", forShapes, "",
+     switchesShape(to, [](ShapeChoices &shape) { shape.popcount = PopcountForm::AsWritten; })},
+    {"--popcount-form [KERNEL=]builtin|masks", forShapes,
      "the device's instruction (default), or portable arithmetic",
-     [&](Value value) {
-       to.fold.popcount = value.text == "builtin" ? PopcountForm::Builtin : PopcountForm::Masks;
-       to.tune.fixesPopcount = true;
-     }, isKey},
+     forShape(to, [](ShapeChoices &shape, Value value) {
+       shape.popcount = value.text == "builtin" ? PopcountForm::Builtin : PopcountForm::Masks;
+     }), isKey},
   }};
 }
 
@@ -315,6 +355,9 @@ OptionGroup outputOptions(Invocation &to) {
     {"-o OUT", ForTune, outputHelp, stores(to.tune.output, fileName)},
     {"-o OUT", ForReport, outputHelp, stores(to.report.output, fileName)},
     {"-o OUT", ForVerify, "save the fold if it is verified", stores(to.verify.output, anyText)},
+    {"--save", ForTune,
+     "write each winner into the .clfold file, for this device or profile, so that later folds and "
+     "headers use it", sets(to.tune.saves, true)},
     {"--results FILE", ForTune, "write every measurement as T4 JSON",
      stores(to.tune.results, fileName)},
     {"--json", ForReport, "print JSON; docs/report.md lists the keys",
@@ -421,6 +464,28 @@ OptionGroup keepingWords(OptionGroup group, Invocation &to) {
   return group;
 }
 
+Winner readWinner(const SavedWinner &saved) {
+  Invocation said;
+  OptionTable table = optionTable(said);
+  OptionReader reader(table, {.id = ForFold});
+  std::optional<Size> replaced;
+  for (const std::vector<std::string> &words : saved.options)
+    if (words.front() == replacedSizeOption)
+      replaced = OptionValue{words[0], words[1]}.groupSize(words[1]);
+    else
+      reader.apply(reader.readOption(words));
+  const FoldOptions &fold = said.fold;
+  if (!fold.kernelShapes.empty() || !fold.kernelSizes.empty() || !fold.launch.anyUpTo.empty())
+    throw UsageError("a winner has one plain value for each key");
+  if (const std::string &id = saved.device.profile;
+      !id.empty() && !std::ranges::count(profileNames(), id))
+    throw UsageError("'" + id + "' is no built-in profile; name any other by 'device'");
+  said.shape.target = said.target;
+  return {saved.kernel,    saved.device,      fold.localSize,           replaced,
+          said.shape,      fold.build.macros, fold.traits.absentFaults, fold.subGroupSize,
+          fold.isLockstep, saved.place};
+}
+
 } // namespace
 
 OptionTable optionTable(Invocation &to) {
@@ -442,7 +507,38 @@ OptionTable optionTable(Invocation &to) {
           helpOptions()};
 }
 
-void readShapeFlags(std::span<const std::string> words, const std::string &, FoldOptions &to) {
+Winners readWinners(const std::vector<SavedWinner> &saved, const CommandLine &typed,
+                    const Command &command) {
+  Winners winners;
+  if (saved.empty())
+    return winners;
+  for (const SavedWinner &winner : saved)
+    try {
+      winners.all.push_back(readWinner(winner));
+    } catch (const UsageError &mistake) {
+      Diagnostic reason = winner.place;
+      reason.message = mistake.what();
+      throw LocatedUsageError(reason);
+    }
+  Invocation alone;
+  OptionTable table = optionTable(alone);
+  OptionReader reader(table, command);
+  for (const OptionValue &option : typed.options)
+    reader.apply(option);
+  winners.typed = alone.fold;
+  winners.typedShape = alone.shape;
+  winners.typedShape.target = alone.target;
+  // Even where they are on already, this is a word against a winner's `popcount: false`.
+  for (const OptionValue &option : typed.options)
+    for (Winner &winner : winners.all)
+      if (option.name == "--popcount" && (option.text.empty() || option.text == winner.kernel) &&
+          winner.shape.popcount == PopcountForm::AsWritten)
+        winner.shape.popcount.reset();
+  return winners;
+}
+
+void readShapeFlags(std::span<const std::string> words, const std::string &kernel,
+                    FoldOptions &to) {
   Invocation given;
   given.fold = to;
   OptionTable table{shapeOptions(given), popcountOptions(given)};
@@ -452,7 +548,7 @@ void readShapeFlags(std::span<const std::string> words, const std::string &, Fol
     throw UsageError("'" + line.operands.front() + "' is not a flag for a fold");
   for (const OptionValue &option : line.options)
     reader.apply(option);
-  to = given.fold;
+  to = optionsForKernel(given.fold, kernel);
 }
 
 } // namespace clfold

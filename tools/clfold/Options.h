@@ -31,6 +31,8 @@ struct Invocation : LaunchOptions {
   DeviceListing devices;
   RunOptions run;
 
+  ShapeChoices shape; ///< What was chosen for all kernels, which `fold` has too.
+  Winners winners;
   std::vector<std::string> shapeWords; ///< The options that choose the shape of a fold.
   bool showsSettings = false;
   UsedSettings settings;
@@ -39,6 +41,11 @@ struct Invocation : LaunchOptions {
 
 /// Its effects write to `to`.
 OptionTable optionTable(Invocation &to);
+
+/// Reads the saved winners of a source, for a command whose own options are `typed`. Throws a
+/// LocatedUsageError.
+Winners readWinners(const std::vector<SavedWinner> &saved, const CommandLine &typed,
+                    const Command &command);
 
 /// Gives effect to an invocation's `shapeWords`, for one kernel. Throws a UsageError.
 void readShapeFlags(std::span<const std::string> words, const std::string &kernel, FoldOptions &to);

@@ -78,6 +78,7 @@ bool run(const Subcommand &chosen, Words words) {
     return true;
   }
   given.settings = applyWithSettings(line, reader, table);
+  given.winners = readWinners(given.settings.winners, line, chosen.command);
   given.warnings = line.warnings();
   // A plain fold may hide them, make them errors or write them as SARIF.
   if (chosen.command.id != ForFold)

@@ -5,12 +5,23 @@
 
 namespace clfold {
 
+/// How a host knows a device. What is empty matches any.
+struct HostDevice {
+  std::string name;
+  std::string platform;
+  uint64_t groupItems = 0; ///< Its limit, which stands in for a name.
+
+  bool operator==(const HostDevice &) const = default;
+};
+
 /// The program, folded for one limit.
 struct HostVariant {
   std::string text;
   std::string path; ///< As the manifest names it.
   std::vector<FoldedKernel> kernels;
   std::vector<FoldedKernel> unfolded; ///< As in a FoldResult.
+  std::optional<HostDevice> device;   ///< The only one that gets it. Only a header has such.
+  std::string macros;                 ///< The -D options that tuning chose.
 
   std::vector<FoldedKernel> allKernels() const;
 
@@ -22,7 +33,8 @@ struct HostVariant {
 /// `options` are those to build any variant with.
 std::string writeManifest(const std::vector<HostVariant> &variants, const std::string &options);
 
-/// A header for C99 and C++, whose names all start with `symbol`.
+/// A header for C99 and C++, whose names all start with `symbol`. The variants for all devices
+/// come first.
 std::string writeHostHeader(const std::vector<HostVariant> &variants, const std::string &options,
                             const std::string &symbol);
 

@@ -16,11 +16,16 @@ public:
   /// same type.
   std::string nameFor(size_t width, size_t lanes);
 
+  /// From now on, `nameFor` gives helpers that use masks, whatever the form of the others.
+  void switchToMasks() { usesMasks = true; }
+
   /// The definitions of all that were asked for.
   std::string definitions(PopcountForm form) const;
 
 private:
   std::set<std::pair<size_t, size_t>> needed; ///< Lanes and width, so that scalars come first.
+  std::set<std::pair<size_t, size_t>> neededWithMasks;
+  bool usesMasks = false;
 };
 
 } // namespace clfold

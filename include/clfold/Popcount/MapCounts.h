@@ -5,6 +5,8 @@
 #include "clfold/Rewrite/LineMap.h"
 #include "clfold/Rewrite/Pins.h"
 
+#include <map>
+
 namespace clfold {
 
 struct MappedProgram {
@@ -19,7 +21,8 @@ struct CountOptions {
   std::vector<std::string> kernels; ///< If any are named, only what those reach is mapped.
   bool remarks = false;
   bool mapsLines = false;
-  std::string *trace = nullptr; ///< Takes an output that fails its check.
+  std::string *trace = nullptr;                    ///< Takes an output that fails its check.
+  std::map<std::string, PopcountForm> kernelForms; ///< By kernel, where that is not `form`.
 };
 
 MappedProgram mapBitCounts(Program &program, const CountOptions &options, Diagnostics &diagnostics);

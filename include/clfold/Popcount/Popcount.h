@@ -21,6 +21,8 @@ struct CountSearch {
   std::vector<const clang::FunctionDecl *> roots; ///< What they call is searched too.
   PopcountForm form = PopcountForm::Builtin;
   std::function<std::vector<HiddenCode>(const clang::FunctionDecl &)> hiddenCodeIn;
+  /// More roots, which get masks wherever `roots` do not reach.
+  std::vector<const clang::FunctionDecl *> rootsWithMasks;
 };
 
 struct CountRewrite {

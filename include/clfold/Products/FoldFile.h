@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clfold/Products/Products.h"
-#include "clfold/Verify/FoldSetup.h"
+#include "clfold/Winners/Winners.h"
 
 namespace clfold {
 
@@ -12,6 +12,7 @@ struct FoldJob {
   std::string settingsFile;  ///< If one was read, the products depend on it.
   Diagnostics usageWarnings; ///< They are treated as the fold's own.
   bool writesSarif = false;
+  Winners winners;
 };
 
 /// Folds the one input among `operands`, and prints the messages. Returns false if it was refused,

@@ -5,6 +5,15 @@
 
 namespace clfold {
 
+/// The program, folded with one set of options for each limit.
+struct LimitFolds {
+  std::vector<FoldResult> results; ///< One for each of `Products::limits`, or a single one.
+  FoldOptions options;
+  std::vector<std::string> buildWords;
+  std::vector<MacroOption> tunedMacros; ///< They are among the options too.
+  std::optional<HostDevice> device;     ///< The only one that a header gives them to.
+};
+
 struct Products {
   std::string output;
   std::string header;
@@ -29,14 +38,14 @@ struct Products {
   /// Whether every launch goes through the generated header.
   bool isHeaderAlone() const { return !header.empty() && output.empty() && manifest.empty(); }
 
-  /// `folds` has one result for each of `limits`, or a single one. `inputs` are the files read.
-  /// Returns false if it `checks` and finds a change.
-  bool write(const SourceInput &source, const std::vector<FoldResult> &folds,
-             const FoldOptions &options, const std::vector<std::string> &buildWords,
-             const std::vector<std::string> &inputs) const;
+  /// A header holds `forHeader` in place of `folds`, if there are any; the first is for all
+  /// devices. `inputs` are the files read. Returns false if it `checks` and finds a change.
+  bool write(const SourceInput &source, const LimitFolds &folds,
+             std::span<const LimitFolds> forHeader, const std::vector<std::string> &inputs) const;
 
 private:
   HostVariant variantOf(const FoldResult &fold, FoldOptions options, size_t index) const;
+  std::string headerFor(std::span<const LimitFolds> programs) const;
   std::string pathFor(size_t variant) const;
   std::string dependenciesOf(std::vector<std::string> inputs) const;
   bool compare(const SourceInput &source, const std::string &folded) const;

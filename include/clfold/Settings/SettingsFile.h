@@ -2,8 +2,7 @@
 // docs/settings.md gives the format.
 #pragma once
 
-#include "clfold/Frontend/Diagnostic.h"
-#include "clfold/Usage/OptionTable.h"
+#include "clfold/Settings/SavedWinner.h"
 
 namespace clfold {
 
@@ -20,16 +19,31 @@ struct StoredOption {
   Diagnostic place;
 };
 
-/// Whether the value `later` of a --local-size, from a place that wins, puts `earlier` out of
-/// force: a bare size replaces all, and a named one those of its kernel.
-bool replacesSize(std::string_view later, std::string_view earlier);
+struct StoredSettings {
+  std::vector<StoredOption> options; ///< For one source; later ones win.
+  std::vector<SavedWinner> winners;  ///< For all.
+
+  /// For an editor. Each is 0 if the file lacks it.
+  unsigned version = 0;
+  unsigned versionLine = 0;
+  unsigned winnersLine = 0;
+  std::vector<unsigned> keyLines; ///< Of the top level.
+};
+
+/// Whether the option `later`, from a place that wins, puts `earlier` out of force, where
+/// either may name a kernel: a bare size replaces all sizes and a named one those of its
+/// kernel, and a bare choice of shape replaces those for single kernels.
+bool replacesOption(std::span<const std::string> later, std::span<const std::string> earlier);
+
+/// How a winner in the file at `path` names `source`.
+std::string nameInSettings(const std::string &path, const std::string &source);
 
 /// The nearest `.clfold` in or above the folder of `source`, or an empty string.
 std::string findSettingsFile(const std::string &source);
 
-/// What the file at `path` sets for `source`; later settings win. `table` says which options are
+/// What the file at `path`, which holds `bytes`, sets for `source`. `table` says which options are
 /// keys. Throws a LocatedUsageError.
-std::vector<StoredOption> readSettingsFile(const std::string &path, const std::string &source,
-                                           const OptionTable &table);
+StoredSettings parseSettings(std::string_view bytes, const std::string &path,
+                             const std::string &source, const OptionTable &table);
 
 } // namespace clfold

@@ -8,6 +8,11 @@
 
 namespace clfold {
 
+/// Makes `options` those of a plain `clfold` that has `deviceOptions` in place of a device's
+/// macros.
+void prepareForShipping(FoldOptions &options, const std::vector<std::string> &deviceOptions,
+                        const std::string &kernelSuffix);
+
 class DeviceBench : public Bench {
 public:
   using Clock = std::chrono::steady_clock;

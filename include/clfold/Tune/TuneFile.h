@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clfold/Verify/LaunchOptions.h"
+#include "clfold/Winners/Winners.h"
 
 namespace clfold {
 
@@ -9,10 +10,12 @@ struct TuneOptions {
   double budget = 60; ///< In seconds.
   bool triesLocalSizes = false;
   bool checksRaces = true;
-  /// Whether the fold's options hold the user's choice of these, and not just their default.
-  bool fixesLayout = false;
-  bool fixesPopcount = false;
-  bool fixesOptimisation = false;
+  bool guesses = false;
+  ShapeChoices shape; ///< What the user chose for all kernels, which is not searched.
+  bool saves = false;
+  std::string settingsFile; ///< The `.clfold` in use, if any.
+  OptionTable keys;         ///< To read that file with.
+  Winners earlierWinners;
   std::string results;
   std::string output = "-";
 };

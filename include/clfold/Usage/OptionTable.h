@@ -19,7 +19,8 @@ struct Option {
   enum class Key { None, Plain, Path };
 
   /// The name, then a space and the form of the value if there is one. A form such as `text|sarif`,
-  /// of lower-case words alone, lists the only values that are accepted.
+  /// of lower-case words alone, lists the only values that are accepted. `[KERNEL=]` may stand in
+  /// front of it, and `[=KERNEL]` straight after the name of a flag.
   std::string_view usage;
   CommandSet commands = 0;
   /// It is wrapped, except for what follows a line break. Without any, the option is listed on the
@@ -29,8 +30,11 @@ struct Option {
   Key key = Key::None;
   std::vector<std::string> (*suggest)() = nullptr; ///< Values for a shell to offer.
 
-  std::string_view name() const { return usage.substr(0, usage.find(' ')); }
-  bool takesValue() const { return name() != usage; }
+  std::string_view name() const { return usage.substr(0, usage.find_first_of(" [")); }
+  bool takesValue() const { return usage.find(' ') != std::string_view::npos; }
+  bool mayNameKernel() const {
+    return usage.find("[KERNEL=]") != std::string_view::npos || usage.ends_with("[=KERNEL]");
+  }
   std::vector<std::string> choices() const;
 
   /// Throws a UsageError if the value will not do.

@@ -1,7 +1,7 @@
 // Works out a launch under which a kernel keeps within its buffers, does not race, and writes.
 #pragma once
 
-#include "clfold/Verify/Subject.h"
+#include "clfold/Verify/LaunchOptions.h"
 
 namespace clfold {
 
@@ -12,6 +12,8 @@ struct GivenLaunch {
   Extents globalOffset;
   std::map<std::string, std::string> values; ///< By parameter.
   uint64_t seed = 0;
+  /// After it, each search ends with the attempt that it is at.
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
 };
 
 /// A launch as the command line says it, so that the user can repeat and amend it.
@@ -22,6 +24,23 @@ struct WrittenLaunch {
 
   bool operator==(const WrittenLaunch &) const = default;
 };
+
+/// One kernel of a file, and what the user has said of its launch.
+struct KernelToGuess {
+  Launchable kernel;
+  GivenLaunch given;
+
+  const std::string &name() const { return kernel.signature.kernel; }
+
+  /// `program` is a subject without a kernel. The result has no launch yet.
+  Subject subjectIn(const Subject &program) const;
+
+  /// The flags that give this launch without --guess.
+  std::string flagsFor(const WrittenLaunch &launch) const;
+};
+
+/// Those that `flags` name, or else all. Throws a UsageError for a name that none has.
+std::vector<KernelToGuess> chooseKernelsToGuess(const LaunchOptions &flags, const Subject &program);
 
 struct LaunchGuess {
   std::optional<WrittenLaunch> launch; ///< If there is an obstacle, one that shows it.

@@ -1,0 +1,96 @@
+#include "Saving.h"
+
+#include "clfold/Frontend/Files.h"
+#include "clfold/Settings/SettingsFile.h"
+#include "clfold/Target/Drivers.h"
+#include "clfold/Target/TargetName.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <filesystem>
+#include <iostream>
+
+namespace clfold {
+namespace {
+
+using Options = std::vector<std::vector<std::string>>;
+
+void addShape(const TunedKernel &kernel, Options &options) {
+  const Variant &winner = kernel.winner();
+  options.push_back({"--physical-size", winner.physical.str(",")});
+  for (const std::string &word : winner.shapeFlags())
+    (word.starts_with("--") ? options.emplace_back() : options.back()).push_back(word);
+  // A default that the user asked for may stand against a setting of the file.
+  if (kernel.fixed.layout == Layout::Strided)
+    options.push_back({"--layout", "strided"});
+  if (kernel.fixed.optimises.value_or(false))
+    options.push_back({"--optimize"});
+  if (kernel.fixed.popcount == PopcountForm::Builtin)
+    options.push_back({"--popcount-form", "builtin"});
+}
+
+Options optionsOf(const TunedKernel &kernel, const LaunchOptions &launch) {
+  const Subject &subject = kernel.subject;
+  const Variant &winner = kernel.winner();
+  Options options;
+  if (!subject.choosesSize())
+    options.push_back({"--local-size", winner.logical.str(",")});
+  if (const Size &before = kernel.tuning.baseline.logical;
+      before != winner.logical && !subject.signature.requiredSize)
+    options.push_back({std::string(replacedSizeOption), before.str(",")});
+  addShape(kernel, options);
+  if (subject.fold.subGroupSize)
+    options.push_back({"--sub-group-size", std::to_string(*subject.fold.subGroupSize)});
+  if (subject.fold.isLockstep)
+    options.push_back({"--lockstep"});
+  Traits traits = kernel.traits.value_or(subject.fold.traits);
+  if (launch.target || nameTarget(traits) != nameTarget({}))
+    options.push_back({"--target", nameTarget(launch.target.value_or(traits))});
+  if (!traits.absentFaults.empty())
+    options.push_back({"--absent-faults", listFaults(traits.absentFaults)});
+  for (const std::string &flag : winner.macroFlags(kernel.tuning.parameters))
+    options.push_back({flag});
+  return options;
+}
+
+void warnOfClashes(const TunedKernel &kernel, const TunedDevice &device, const Winners &earlier) {
+  BuildOptions build;
+  for (const std::string &flag : kernel.winner().macroFlags(kernel.tuning.parameters))
+    build.take({&flag, 1});
+  for (const Winner &other : earlier.all)
+    if (other.device == device && other.kernel != kernel.name())
+      if (std::optional<Diagnostic> clash =
+              findClash(other, {.kernel = kernel.name(), .macros = build.macros}))
+        report({*clash});
+}
+
+} // namespace
+
+std::string chooseSettingsFile(const std::string &source, const TuneOptions &options) {
+  if (source == "-")
+    throw UsageError("--save keeps winners under the name of their source, so it needs a file");
+  // A new file must not hide one that later folds would have read.
+  std::string path = options.settingsFile.empty() ? findSettingsFile(source) : options.settingsFile;
+  if (path.empty())
+    path = std::filesystem::path(source).replace_filename(".clfold");
+  checkNothingIsReplaced({options.output, options.results}, {path});
+  checkWritable(path);
+  return path;
+}
+
+void saveWinnersOf(std::span<const TunedKernel *const> kernels, const LaunchOptions &launch,
+                   const std::string &source, const TuneOptions &options) {
+  TunedDevice device =
+      tunedDeviceOf(launch.profile.empty() ? Profile{"", kernels.front()->subject.device.info}
+                                           : loadProfile(launch.profile, launch.device));
+  std::vector<SavedWinner> winners;
+  for (const TunedKernel *kernel : kernels) {
+    winners.push_back({"", kernel->name(), device, optionsOf(*kernel, launch)});
+    warnOfClashes(*kernel, device, options.earlierWinners);
+  }
+  std::string path = chooseSettingsFile(source, options);
+  saveWinners(path, source, std::move(winners), options.keys);
+  std::cerr << "Saved in " << path << ", for " << device.str() << ".\n";
+}
+
+} // namespace clfold

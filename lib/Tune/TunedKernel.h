@@ -1,0 +1,53 @@
+// The search for one kernel, with all that it tells the user on the way.
+#pragma once
+
+#include "clfold/Tune/DeviceBench.h"
+#include "clfold/Tune/TuneFile.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace clfold {
+
+/// Set by Ctrl-C or SIGTERM, once a search has begun.
+const std::atomic<bool> &tuningIsInterrupted();
+
+/// A diagnostic is one line, so the further lines of `message` become notes.
+void addLines(Diagnostics &diagnostics, Diagnostic::Severity severity, llvm::StringRef message);
+
+class TunedKernel {
+public:
+  /// `launch` has no kernel suffix, since candidates are launched by the original's name. It and
+  /// `options` must outlive this.
+  TunedKernel(Subject subject, const LaunchOptions &launch, const TuneOptions &options);
+  TunedKernel(const TunedKernel &) = delete;
+  TunedKernel &operator=(const TunedKernel &) = delete;
+
+  /// Has `budget` seconds from `start`. Throws a Refusal if there is no winner.
+  void search(DeviceBench::Clock::time_point start, double budget);
+
+  /// The rest is for after a search that found one.
+  const Variant &winner() const { return tuning.winner()->variant; }
+  FoldResult foldWinner(const std::string &suffix);
+  void describeWinner() const;
+
+  /// Runs the kernel from a program that holds its winner among others.
+  Judgement judgeWithin(const std::string &text);
+
+  const std::string &name() const { return subject.signature.kernel; }
+
+  Subject subject;
+  ShapeChoices fixed; ///< By the user.
+  Tuning tuning;
+  std::optional<Traits> traits; ///< As `DeviceBench::traitsThatMatter` gives them for the winner.
+  std::vector<std::string> warnings; ///< About how far the times can be trusted.
+
+private:
+  void warnOfOtherDevice();
+
+  const LaunchOptions &launch;
+  const TuneOptions &options;
+  std::optional<Validator> validator;
+  std::optional<DeviceBench> bench;
+};
+
+} // namespace clfold

@@ -1,0 +1,1 @@
+clfold_library(Winners Winners.cpp)
