@@ -20,6 +20,8 @@ endif()
 
 if(CLFOLD_BUILD_COMPILER)
   set(hasCompiler True)
+  add_executable(clfold-sample-pages tune/Inputs/SamplePages.cpp)
+  target_link_libraries(clfold-sample-pages PRIVATE clfoldTune)
 else()
   set(hasCompiler False)
 endif()

@@ -37,7 +37,7 @@ if not config.clfold_sanitizers:
     with contextlib.suppress(UnavailableError):
         find_driver("intel")
         config.available_features.add("intel")
-for program in ("clinfo", "dpkg-deb", "fish", "mandoc", "ptxas", "vim", "zsh"):
+for program in ("chromium", "clinfo", "dpkg-deb", "fish", "mandoc", "ptxas", "vim", "zsh"):
     folders = ":/usr/local/cuda/bin" if program == "ptxas" else ""
     if shutil.which(program, path=os.environ["PATH"] + folders):
         config.available_features.add(program)
@@ -90,6 +90,8 @@ tools = ["--clfold", clfold, "--clfold-device", clfold_device, "--clang", clang]
 
 # A name comes before any name that it starts with.
 substitute("%clfold-device", clfold_device)
+substitute("%clfold-sample-pages", build_dir / "bin" / "clfold-sample-pages")
+
 substitute("%clfold", clfold)
 substitute("%clang", clang)
 substitute("%compare", sys.executable, support_dir / "compare.py", *tools)

@@ -8,6 +8,12 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
 # The editor, the shells and the reader of manual pages that tests drive.
 install_packages fish mandoc vim zsh
+# The browser for the page of `tune --report`. Ubuntu has no such package, and there lit lists that
+# test as unsupported.
+if [[ ${LIT_FILTER:-tune} == *tune* ]]; then
+  install_packages chromium fonts-dejavu-core || true
+fi
+
 "$root/tools/setup.sh" "$@"
 
 # The real kernels that test/mutants starts from. Without them, lit lists that test as unsupported.

@@ -8,7 +8,9 @@ clfold_library(Tune
   DeviceBench.cpp
   Html.cpp
   Page.cpp
-  PageFigures.cpp
+    PageFigures.cpp
+  PageFile.cpp
+
   Problem.cpp
   ProgressDisplay.cpp
   Ranking.cpp

@@ -85,7 +85,7 @@ Html drawRow(const ChartRow &row, const ChartAxis &axis, double y) {
   Html html("<g class='{}'>", row.isStressed ? "row stressed" : "row");
   html.add("<text class='label' x='-12' y='{}'>{}<title>{}</title></text>", y,
            shorten(row.label).text, row.label);
-  html.add("<line class='guide' x1='0' x2='100%' y1='{}' y2='{}'/>", y, y);
+  html.add("<rect class='band' y='{}' width='100%' height='{}'/>", y - rowHeight / 2, rowHeight);
   if (row.box) {
     double from = 100 * axis.place(row.box->first);
     html.add("<rect class='box' x='{}%' y='{}' width='{}%' height='20'/>", from, y - 10,

@@ -40,6 +40,13 @@ std::string makeVisible(std::string_view text) {
   return visible;
 }
 
+Html typesetFlags(std::string_view flags) {
+  Html words;
+  for (llvm::StringRef word : llvm::split(flags, ' '))
+    words.add("{}<span>{}</span>", words.empty() ? "" : " ", word);
+  return Html("<code class='flags'>{}</code>", words);
+}
+
 void Html::fill(std::string_view pattern, std::initializer_list<std::string> values) {
   for (const std::string &value : values) {
     size_t hole = pattern.find("{}");

@@ -44,6 +44,9 @@ private:
   std::string markup;
 };
 
+/// As code in which lines break between words, and not after the dash of a flag.
+Html typesetFlags(std::string_view flags);
+
 /// UTF-8 that shows all of `text`. Other bytes, and characters that hide or reorder text, become
 /// escapes such as \xE9 and \u202E.
 std::string makeVisible(std::string_view text);

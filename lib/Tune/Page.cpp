@@ -25,7 +25,7 @@ std::string counted(size_t count, const std::string &noun) {
 }
 
 std::string formatFactor(double factor) {
-  return llvm::formatv(factor >= 10 ? "{0:f1}×" : "{0:f2}×", factor);
+  return llvm::formatv(factor >= 100 ? "{0:f0}×" : factor >= 10 ? "{0:f1}×" : "{0:f2}×", factor);
 }
 
 std::string formatShare(double share) {
@@ -61,8 +61,8 @@ Html overview(const TuningPage &page) {
   bool hasShares = llvm::any_of(page.kernels, [](auto &kernel) { return kernel.share; });
   Html html("<div class='scrolls'><table class='overview'><thead><tr><th>Kernel");
   if (hasShares)
-    html.add("<th class='number'>Share of the time");
-  html.add("<th class='number'>Speed-up<th class='number'>Tried<th>Outcome<tbody>\n");
+    html.add("<th class='number'>Share of time");
+  html.add("<th class='number'>Speed-up<th class='long'>Winner<tbody>\n");
   for (auto [index, kernel] : llvm::enumerate(page.kernels)) {
     html.add("<tr><th scope='row'><a href='#kernel-{}'><code>{}</code></a>", index + 1,
              kernel.name);
@@ -73,10 +73,9 @@ Html overview(const TuningPage &page) {
       html.add("<td class='number'>–");
     std::optional<double> gain = gainOf(kernel);
     const Trial *winner = kernel.winner.empty() ? nullptr : fastestOf(kernel);
-    html.add("<td class='number'>{}<td class='number'>{}<td>{}\n",
-             gain ? formatFactor(*gain) : "–", kernel.tuning.trials.size(),
-             winner ? Html("<code>{}</code>", kernel.tuning.describe(winner->variant))
-                    : Html("{}", kernel.winner.empty() ? "no winner" : "tuned"));
+    html.add("<td class='number'>{}<td class='long'>{}\n", gain ? formatFactor(*gain) : "–",
+             winner ? typesetFlags(kernel.tuning.describe(winner->variant))
+                    : Html("{}", kernel.winner.empty() ? "none" : "kept"));
   }
   return html.add("</table></div>\n");
 }
@@ -116,12 +115,16 @@ Html outcome(const PageKernel &kernel) {
     html += warn("The search was interrupted, so the times are rough.");
   html += headline(kernel);
   if (const Trial *fastest = fastestOf(kernel))
-    html.add("<p><strong>{}:</strong> physical size <code>{}</code></p>\n",
-             kernel.winner.empty() ? "Fastest" : "Winner", tuning.describe(fastest->variant));
+    html.add("<p><strong>{}:</strong> physical size {}{}</p>\n",
+             kernel.winner.empty() ? "Fastest" : "Winner",
+             typesetFlags(tuning.describe(fastest->variant)),
+             fastest == tuning.validBaseline() ? ". Nothing was clearly faster than this baseline."
+                                               : "");
   if (!kernel.advice.empty())
     html.add("<p>{}</p>\n", kernel.advice);
   if (!kernel.command.empty())
-    html.add("<p>Rebuild it with:</p>\n<pre class='command'>\n{}</pre>\n", kernel.command);
+    html.add("<p>Rebuild it with:</p>\n<pre class='command'>{}</pre>\n",
+             typesetFlags(kernel.command));
   if (!tuning.trials.empty())
     html.add("<p class='aside'>{}</p>\n", summarise(tuning));
   return html;
@@ -139,18 +142,21 @@ Html ranking(const Tuning &tuning) {
       continue;
     Html &rows = ++place <= mostUnfoldedRows ? first : rest;
     rows.add("<tr><th scope='row'>#{}<td class='number'>{}<td class='number'>{}"
-             "<td><code>{}</code>{}\n",
+             "<td class='long'>{}{}\n",
              place, typesetSeconds(trial.seconds()),
-             compares ? Html("{}", trial.seconds() / baseline->seconds()) : Html("–"),
-             tuning.describe(trial.variant), &trial == baseline ? " (baseline)" : "");
+             compares && trial.seconds() > 0 ? formatFactor(baseline->seconds() / trial.seconds())
+                                             : "–",
+             typesetFlags(tuning.describe(trial.variant)), &trial == baseline ? " (baseline)" : "");
   }
   auto table = [](const Html &rows) {
     return Html("<div class='scrolls'><table><thead><tr><th>Rank<th class='number'>Time"
-                "<th class='number'>Ratio<th>Physical size and flags<tbody>\n{}</table></div>\n",
+                "<th class='number'>Speed-up<th class='long'>Physical size and "
+                "flags<tbody>\n{}</table></div>\n",
                 rows);
   };
   Html html("<h3>Ranking</h3>\n<p class='aside'>A time is the lower quartile of the launches, and "
-            "the ratio compares it with the baseline. Finalists come first; the other times are "
+            "the speed-up is over the baseline. Finalists come first, and a tie goes to the "
+            "earlier one; the other times are "
             "rough.</p>\n{}",
             table(first));
   if (!rest.empty())
@@ -182,7 +188,7 @@ Html failures(const Tuning &tuning) {
     Html others;
     for (auto [count, trial] : llvm::enumerate(trials))
       (count < mostNamedFailures ? items : others)
-          .add("<p><code>{}</code></p>", tuning.describe(trial->variant));
+          .add("<p>{}</p>", typesetFlags(tuning.describe(trial->variant)));
     if (!others.empty())
       items.add("<details><summary>{} more</summary>{}</details>",
                 trials.size() - mostNamedFailures, others);
@@ -214,8 +220,26 @@ Html listing(const std::string &title, llvm::StringRef source) {
               title, title, lines);
 }
 
-Html section(const PageKernel &kernel, size_t number) {
-  Html html("<section id='kernel-{}'>\n<h2>Kernel <code>{}</code></h2>\n", number, kernel.name);
+/// Kernels of one file share their source, which stands once.
+Html sources(const TuningPage &page, const PageKernel &kernel) {
+  if (kernel.original.empty() && kernel.winner.empty())
+    return {};
+  auto first = llvm::find_if(page.kernels, [&](const PageKernel &other) {
+    return other.original == kernel.original &&
+           (kernel.winner.empty() || other.winner == kernel.winner);
+  });
+  size_t number = first - page.kernels.begin() + 1;
+  if (&*first != &kernel)
+    return Html(
+        "<h3>Source</h3>\n<p>In <a href='#source-{}'>the source of <code>{}</code></a>.</p>\n",
+        number, first->name);
+  return Html("<h3 id='source-{}'>Source</h3>\n<div class='columns'>\n{}{}</div>\n", number,
+              listing("Original", kernel.original), listing("Winner", kernel.winner));
+}
+
+Html section(const TuningPage &page, size_t index) {
+  const PageKernel &kernel = page.kernels[index];
+  Html html("<section id='kernel-{}'>\n<h2>Kernel <code>{}</code></h2>\n", index + 1, kernel.name);
   if (!kernel.device.empty())
     html.add("<p class='aside'>On <bdi>{}</bdi></p>\n", kernel.device);
   html += outcome(kernel);
@@ -228,9 +252,7 @@ Html section(const PageKernel &kernel, size_t number) {
     html += ranking(kernel.tuning);
   }
   html += failures(kernel.tuning);
-  if (!kernel.original.empty() || !kernel.winner.empty())
-    html.add("<h3>Source</h3>\n<div class='columns'>\n{}{}</div>\n",
-             listing("Original", kernel.original), listing("Winner", kernel.winner));
+  html += sources(page, kernel);
   return html.add("</section>\n");
 }
 
@@ -254,8 +276,8 @@ std::string formatPage(const TuningPage &page) {
     html.add("<p>No kernel was tuned.</p>\n");
   if (page.kernels.size() > 1)
     html += overview(page);
-  for (auto [index, kernel] : llvm::enumerate(page.kernels))
-    html += section(kernel, index + 1);
+  for (size_t index = 0; index < page.kernels.size(); ++index)
+    html += section(page, index);
   return html
       .add("</main>\n<footer>Written by clfold " CLFOLD_VERSION ".</footer>\n</body>\n</html>\n")
       .str();

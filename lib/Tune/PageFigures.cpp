@@ -138,7 +138,7 @@ Html PageFigures::compare(const std::string &choice, const std::vector<Group> &g
   std::vector<ChartRow> rows;
   Html table;
   for (const Group &group : groups) {
-    ChartRow &row = rows.emplace_back(ChartRow{group.value, "failed"});
+    ChartRow &row = rows.emplace_back(ChartRow{group.value, "no time"});
     for (size_t index : group.trials) {
       row.isStressed |= &tuning.trials[index] == tuning.winner();
       if (isTimed(tuning.trials[index]))
@@ -157,8 +157,12 @@ Html PageFigures::compare(const std::string &choice, const std::vector<Group> &g
     return row.isStressed ? 0 : row.points.empty() ? INFINITY : row.points.front().seconds;
   };
   size_t all = rows.size();
+  auto holdsBaseline = [](const ChartRow &row) {
+    return std::ranges::count(row.points, ChartPoint::Mark::Baseline, &ChartPoint::mark) > 0;
+  };
   while (rows.size() > mostRows)
-    rows.erase(std::ranges::max_element(rows, {}, least));
+    rows.erase(std::ranges::max_element(
+        rows, {}, [&](const ChartRow &row) { return holdsBaseline(row) ? 0 : least(row); }));
   const ChartRow &best = *std::ranges::min_element(rows, {}, least);
 
   Html html("<figure>{}{}", caption,
@@ -166,8 +170,8 @@ Html PageFigures::compare(const std::string &choice, const std::vector<Group> &g
                      "Time of a launch by " + choice + ". The " + firstName + " has " + best.label +
                          ". The table below has the numbers."));
   if (all > rows.size())
-    html.add("<p class='aside'>The fastest {} of {} values. The table has all.</p>", rows.size(),
-             all);
+    html.add("<p class='aside'>{} of {} values are drawn. The table has the slower ones too.</p>",
+             rows.size(), all);
   return html.add("<details><summary>Table</summary><div class='scrolls'><table><thead><tr><th>{}"
                   "<th class='number'>Fastest<th class='number'>Median<th class='number'>Valid"
                   "<th class='number'>Failed<tbody>\n{}</table></div></details></figure>\n",
@@ -229,18 +233,20 @@ Html PageFigures::bestSoFar() const {
     if (best && best->seconds() <= trial.seconds())
       continue;
     best = &trial;
-    table.add("<tr><td class='number'>{}<td class='number'>{}<td><code>{}</code>\n",
+    table.add("<tr><td class='number'>{}<td class='number'>{}<td class='long'>{}\n",
               typesetSeconds(trial.finished), typesetSeconds(trial.seconds()),
-              tuning.describe(trial.variant));
+              typesetFlags(tuning.describe(trial.variant)));
   }
   std::string finding = "The fastest, at " + typesetSeconds(best->seconds()) +
                         ", was found after " + typesetSeconds(best->finished) + ".";
-  return Html("<h3>The best so far</h3>\n<p class='aside'>The line follows the fastest candidate "
-              "until then. {}</p>\n<figure>{}<details><summary>Table</summary><div class='scrolls'>"
-              "<table><thead><tr><th class='number'>After<th class='number'>Time<th>Candidate"
-              "<tbody>\n{}</table></div></details></figure>\n",
-              finding, drawHistory(std::move(events), axis, "The best time so far. " + finding),
-              table);
+  if (best != tuning.winner())
+    finding += " It was not clearly faster than the " + firstName + ".";
+  return Html(
+      "<h3>The best so far</h3>\n<p class='aside'>The line follows the fastest candidate "
+      "until then. {}</p>\n<figure>{}<details><summary>Table</summary><div class='scrolls'>"
+      "<table><thead><tr><th class='number'>After<th class='number'>Time<th class='long'>Candidate"
+      "<tbody>\n{}</table></div></details></figure>\n",
+      finding, drawHistory(std::move(events), axis, "The best time so far. " + finding), table);
 }
 
 Html PageFigures::spreadOf(const std::vector<size_t> &runners) const {
@@ -278,22 +284,23 @@ Html PageFigures::spreads() const {
     table.add("<tr><th scope='row'>#{}", ranks[index]);
     for (size_t which = 0; which <= 4; ++which)
       table.add("<td class='number'>{}", typesetSeconds(quartile(times, which)));
-    table.add("<td class='number'>{}<td><code>{}</code>\n", times.size(),
-              tuning.describe(trial.variant));
+    table.add("<td class='long'>{}\n", typesetFlags(tuning.describe(trial.variant)));
   }
   Html html("<h3>{}</h3>\n<p class='aside'>{} A dot is one launch, and the box holds the middle "
             "half of them. Its left edge counts as the candidate’s time.</p>\n<figure>{}",
             hadFinal ? "The finalists’ spread" : "The spread of the fastest",
-            hadFinal ? "The finalists took turns, from the same inputs."
+            hadFinal ? "The finalists took turns for " +
+                           std::to_string(tuning.winner()->finalTimes.size()) +
+                           " rounds, from the same inputs."
                      : "There was no final, so these launches are from the search.",
             spreadOf(close));
   if (!far.empty())
     html.add("<p class='aside'>Far slower, on another scale:</p>{}", spreadOf(far));
-  return html.add("</figure>\n<div class='scrolls' tabindex='0' role='group' aria-label='Spread'>"
+  return html.add("</figure>\n<div class='scrolls'>"
                   "<table><thead><tr><th>Rank<th class='number'>Least"
-                  "<th class='number'>Lower quartile<th class='number'>Median"
-                  "<th class='number'>Upper quartile<th class='number'>Most"
-                  "<th class='number'>Launches<th>Candidate<tbody>\n{}</table></div>\n",
+                  "<th class='number'>25%<th class='number'>Median"
+                  "<th class='number'>75%<th class='number'>Most"
+                  "<th class='long'>Candidate<tbody>\n{}</table></div>\n",
                   table);
 }
 

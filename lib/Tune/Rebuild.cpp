@@ -135,9 +135,10 @@ Words foldFlags(std::span<const TunedKernel *const> kernels) {
 
 } // namespace
 
-void printRebuildCommand(std::span<const TunedKernel *const> kernels, const FoldResult &result,
-                         const LaunchOptions &launch, const std::string &input,
-                         const std::string &suffix, const std::string &output) {
+std::string printRebuildCommand(std::span<const TunedKernel *const> kernels,
+                                const FoldResult &result, const LaunchOptions &launch,
+                                const std::string &input, const std::string &suffix,
+                                const std::string &output) {
   const Subject &subject = kernels.front()->subject;
   std::optional<Traits> traits = traitsOfAll(kernels);
   Words words{"clfold", input != "-" && input.starts_with('-') ? "./" + input : input};
@@ -158,6 +159,7 @@ void printRebuildCommand(std::span<const TunedKernel *const> kernels, const Fold
   std::cerr << (traits ? "Rebuild it without a device:\n    "
                        : "It rests on the functions that this device has. Rebuild it with:\n    ")
             << shellLine(words) << "\n";
+  return shellLine(words);
 }
 
 } // namespace clfold

@@ -5,9 +5,11 @@
 
 namespace clfold {
 
-/// For `result`, which holds the winners of all `kernels`, and goes to `output`.
-void printRebuildCommand(std::span<const TunedKernel *const> kernels, const FoldResult &result,
-                         const LaunchOptions &launch, const std::string &input,
-                         const std::string &suffix, const std::string &output);
+/// For `result`, which holds the winners of all `kernels`, and goes to `output`. Returns the
+/// command.
+std::string printRebuildCommand(std::span<const TunedKernel *const> kernels,
+                                const FoldResult &result, const LaunchOptions &launch,
+                                const std::string &input, const std::string &suffix,
+                                const std::string &output);
 
 } // namespace clfold

@@ -1,5 +1,6 @@
 #include "TuneByGuessing.h"
 
+#include "PageFile.h"
 #include "Rebuild.h"
 #include "Saving.h"
 #include "clfold/Frontend/Files.h"
@@ -57,18 +58,28 @@ public:
     checkTogether();
     summarise();
     std::vector<const TunedKernel *> kernels = winners();
-    if (kernels.empty())
-      throw Refusal(Diagnostic{Severity::Error, "no kernel has a winner, so nothing was written"});
-    FoldResult result = foldForShipping(suffix);
+    PageFile page = startPage();
+    FoldResult result;
+    try {
+      if (kernels.empty())
+        throw Refusal(
+            Diagnostic{Severity::Error, "no kernel has a winner, so nothing was written"});
+      result = foldForShipping(suffix);
+    } catch (Refusal &refusal) {
+      page.write(refusal);
+      throw;
+    }
     std::cerr << result.trace;
     report(result.diagnostics);
-    printRebuildCommand(kernels, result, launch, input, suffix, options.output);
+    std::string command =
+        printRebuildCommand(kernels, result, launch, input, suffix, options.output);
     replaceOutput(options.output, *result.output);
     if (!options.results.empty())
       for (const TunedKernel *kernel : kernels)
         replaceOutput(resultsFileOf(*kernel), formatT4(kernel->tuning));
     if (options.saves)
       saveWinnersOf(kernels, launch, input, options);
+    page.write(result, command);
   }
 
 private:
@@ -182,16 +193,30 @@ private:
                 << formatSeconds(tuned->tuning.winner()->seconds()) << "\n";
       if (!kernel.given.logicalSize && !tuned->subject.choosesSize())
         doubts.push_back(
-            {Severity::Warning, "the local size of '" + kernel.name() +
-                                    "' is a guess, and its winner runs at no other than " +
-                                    tuned->winner().logical.str() + "; pass --local-size " +
-                                    kernel.name() + "=SIZE if your host has another"});
+            {Severity::Warning,
+             tuned->warnings.emplace_back("the local size of '" + kernel.name() +
+                                          "' is a guess, and its winner runs at no other than " +
+                                          tuned->winner().logical.str() + "; pass --local-size " +
+                                          kernel.name() + "=SIZE if your host has another")});
     }
     if (!launch.globalSize && !winners().empty())
-      doubts.push_back(
-          {Severity::Note, "guessed launches are small, and the best shape may depend on the size; "
-                           "--global-size and --arg are kept where you give them"});
+      doubts.push_back({Severity::Note,
+                        "guessed launches are small, and the best shape may depend on the size; "
+                        "--global-size and --arg are kept where you give them"});
     report(doubts);
+  }
+
+  PageFile startPage() const {
+    PageFile page(options.report, input);
+    for (const auto &[kernel, tuned, obstacle] : outcomes) {
+      llvm::StringRef setback = obstacle;
+      setback.consume_front("no winner: "); // The page says that itself.
+      if (tuned)
+        page.add(*tuned, setback.str());
+      else
+        page.addUnlaunched(kernel.name(), program.source, setback.str());
+    }
+    return page;
   }
 
   /// A T4 file is about one kernel.

@@ -1,5 +1,6 @@
 #include "clfold/Tune/TuneFile.h"
 
+#include "PageFile.h"
 #include "Rebuild.h"
 #include "Saving.h"
 #include "TuneByGuessing.h"
@@ -11,20 +12,37 @@
 
 namespace clfold {
 
+namespace {
+
+/// Nobody wants to learn of a mistyped folder after the budget is spent.
+void checkOutputs(const LaunchOptions &launch, const TuneOptions &options,
+                  const TypedCommand &typed) {
+  auto areSame = [](const std::string &one, const std::string &other) {
+    return !one.empty() && !other.empty() &&
+           std::filesystem::weakly_canonical(std::filesystem::absolute(one)) ==
+               std::filesystem::weakly_canonical(std::filesystem::absolute(other));
+  };
+  for (auto [option, path] :
+       {std::pair("--results", options.results), {"--report", options.report}})
+    if (areSame(path, options.output))
+      throw UsageError(option + (" and the kernel would both go to '" + options.output) +
+                       "'; give -o another file");
+  if (areSame(options.report, options.results))
+    throw UsageError("--report and --results would both go to '" + options.report + "'");
+  checkNothingIsReplaced({options.results, options.report}, typed.operands);
+  checkNothingIsReplaced({options.results, options.report, options.output},
+                         {launch.launchFile, options.settingsFile});
+  for (const std::string &path : {options.output, options.results, options.report})
+    checkWritable(path);
+}
+
+} // namespace
+
 void tuneFile(LaunchOptions launch, const TuneOptions &options, const TypedCommand &typed) {
   DeviceBench::Clock::time_point start = DeviceBench::Clock::now();
   // Candidates are launched by the original's name.
   std::string suffix = std::exchange(launch.fold.kernelSuffix, "");
-  if (!options.results.empty() &&
-      std::filesystem::weakly_canonical(std::filesystem::absolute(options.results)) ==
-          std::filesystem::weakly_canonical(std::filesystem::absolute(options.output)))
-    throw UsageError("--results and the kernel would both go to '" + options.output +
-                     "'; give -o another file");
-  checkNothingIsReplaced({options.results}, typed.operands);
-  checkNothingIsReplaced({options.results, options.output}, {launch.launchFile});
-  // Nobody wants to learn of a mistyped folder after the budget is spent.
-  checkWritable(options.output);
-  checkWritable(options.results);
+  checkOutputs(launch, options, typed);
 
   launch.interrupted = &tuningIsInterrupted();
   if (options.guesses)
@@ -34,18 +52,28 @@ void tuneFile(LaunchOptions launch, const TuneOptions &options, const TypedComma
   std::string input = typed.operands.empty() ? kernel.subject.source.name : typed.operands.front();
   if (options.saves)
     chooseSettingsFile(input, options);
-  kernel.search(start, options.budget);
-  FoldResult result = kernel.foldWinner(suffix);
+  PageFile page(options.report, input);
+  FoldResult result;
+  try {
+    kernel.search(start, options.budget);
+    result = kernel.foldWinner(suffix);
+  } catch (Refusal &refusal) {
+    page.add(kernel);
+    page.write(refusal);
+    throw;
+  }
   std::cerr << result.trace;
   report(result.diagnostics);
   kernel.describeWinner();
   const TunedKernel *all[] = {&kernel};
-  printRebuildCommand(all, result, launch, input, suffix, options.output);
+  std::string command = printRebuildCommand(all, result, launch, input, suffix, options.output);
   replaceOutput(options.output, *result.output);
   if (!options.results.empty())
     replaceOutput(options.results, formatT4(kernel.tuning));
   if (options.saves)
     saveWinnersOf(all, launch, input, options);
+  page.add(kernel);
+  page.write(result, command);
 }
 
 } // namespace clfold

@@ -11,6 +11,7 @@
 
 #include <csignal>
 #include <iostream>
+#include <sstream>
 
 namespace clfold {
 namespace {
@@ -168,7 +169,7 @@ Judgement TunedKernel::judgeWithin(const std::string &text) {
   return validator->judge(text, winner().logical);
 }
 
-void TunedKernel::describeWinner() const {
+void TunedKernel::describeWinner() {
   const Trial &winner = *tuning.winner();
   const Variant &variant = winner.variant;
   std::cerr << "Winner: " << variant.describe(tuning.baseline.logical) << ", "
@@ -177,29 +178,32 @@ void TunedKernel::describeWinner() const {
     std::cerr << " against " << formatSeconds(baseline->seconds()) << " for the "
               << (baseline->variant.folds() ? "default fold" : "unfolded kernel");
   std::cerr << (bench->usedWallClock() ? ", by the host's clock.\n" : ".\n");
+  if (bench->usedWallClock())
+    warnings.emplace_back("the device gave no times, so these are by the host's clock");
 
+  std::ostringstream text;
   if (std::optional<LaunchPlan> plan = subject.candidate(winner.text).plan; !plan) {
     Geometry launch = LaunchPlan{variant.logical, variant.physical}.place(subject.launch.geometry);
-    std::cerr << "Launch it with global size " << formatExtents(launch.globalSize)
-              << " and local size " << formatExtents(launch.localSize) << ".\n";
+    text << "Launch it with global size " << formatExtents(launch.globalSize) << " and local size "
+         << formatExtents(launch.localSize) << ".\n";
   } else if (plan->hiddenArguments().empty()) {
-    std::cerr
-        << "It cannot tell how its work-items are grouped: launch it with the original global "
-           "size, and any local size that fits.\n";
+    text << "It cannot tell how its work-items are grouped: launch it with the original global "
+            "size, and any local size that fits.\n";
   } else {
-    std::cerr
-        << "It runs in groups of "
-        << (plan->grouping == LaunchPlan::GroupSize::Folded ? plan->physical : variant.logical)
-               .str()
-        << " and has hidden arguments: launch it with the original sizes through --header, or as "
-           "the comment at its top says.\n";
+    text << "It runs in groups of "
+         << (plan->grouping == LaunchPlan::GroupSize::Folded ? plan->physical : variant.logical)
+                .str()
+         << " and has hidden arguments: launch it with the original sizes through --header, or as "
+            "the comment at its top says.\n";
   }
   if (variant.logical != tuning.baseline.logical)
-    std::cerr << "Its logical size is " << variant.logical.str() << ", no longer "
-              << tuning.baseline.logical.str() << ", which changes the number of groups. Results "
-              << "matched at the logical global size "
-              << formatExtents(subject.launch.geometry.globalSize)
-              << "; any other must be a multiple of " << variant.logical.str() << ".\n";
+    text << "Its logical size is " << variant.logical.str() << ", no longer "
+         << tuning.baseline.logical.str() << ", which changes the number of groups. Results "
+         << "matched at the logical global size "
+         << formatExtents(subject.launch.geometry.globalSize)
+         << "; any other must be a multiple of " << variant.logical.str() << ".\n";
+  advice = text.str();
+  std::cerr << advice;
 }
 
 } // namespace clfold

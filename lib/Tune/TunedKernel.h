@@ -28,7 +28,7 @@ public:
   /// The rest is for after a search that found one.
   const Variant &winner() const { return tuning.winner()->variant; }
   FoldResult foldWinner(const std::string &suffix);
-  void describeWinner() const;
+  void describeWinner();
 
   /// Runs the kernel from a program that holds its winner among others.
   Judgement judgeWithin(const std::string &text);
@@ -40,6 +40,7 @@ public:
   Tuning tuning;
   std::optional<Traits> traits; ///< As `DeviceBench::traitsThatMatter` gives them for the winner.
   std::vector<std::string> warnings; ///< About how far the times can be trusted.
+  std::string advice;                ///< How to launch the winner, as `describeWinner` said it.
 
 private:
   void warnOfOtherDevice();

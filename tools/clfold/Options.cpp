@@ -360,6 +360,7 @@ OptionGroup outputOptions(Invocation &to) {
      "headers use it", sets(to.tune.saves, true)},
     {"--results FILE", ForTune, "write every measurement as T4 JSON",
      stores(to.tune.results, fileName)},
+    {"--report FILE", ForTune, "write the outcome as one HTML page, with charts", stores(to.tune.report, fileName)},
     {"--json", ForReport, "print JSON; docs/report.md lists the keys",
      sets(to.report.asJson, true)},
     {"-i", ForFold, "replace the input, so keep the original elsewhere",

@@ -17,6 +17,8 @@ struct TuneOptions {
   OptionTable keys;         ///< To read that file with.
   Winners earlierWinners;
   std::string results;
+  std::string report;
+
   std::string output = "-";
 };
 
