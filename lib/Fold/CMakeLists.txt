@@ -74,6 +74,7 @@ clfold_library(Fold
   MacroChecks.cpp
   MissingBuiltins.cpp
   Paths.cpp
+  PinnedOptions.cpp
   Pipeline.cpp
   Plan.cpp
   Remains.cpp

@@ -1,5 +1,7 @@
 #include "clfold/Products/FoldFile.h"
 
+#include "clfold/Fold/PinnedOptions.h"
+
 #include "clfold/Fold/Warnings.h"
 #include "clfold/Frontend/Files.h"
 #include "clfold/Report/Report.h"
@@ -77,6 +79,8 @@ private:
         options.limits.groupItems =
             std::min(limits[results.size()], options.limits.groupItems.value_or(UINT64_MAX));
       FoldResult &result = results.emplace_back(fold(source, options));
+      if (result.output)
+        result.output = pinOptions(*result.output, options.build, job.pinnedMacros);
       std::cerr << result.trace;
       if (gpu && result.output)
         llvm::append_range(result.diagnostics, warnOfSpills(source, options, result, *gpu));

@@ -125,8 +125,12 @@ double JsonValue::number() const {
   return node->get<double>();
 }
 
+std::string JsonValue::place() const {
+  return document->origin + (path.empty() ? "" : ": " + path);
+}
+
 void JsonValue::fail(const std::string &message) const {
-  throw LaunchError(document->origin + ": " + (path.empty() ? "" : path + ": ") + message);
+  throw LaunchError(place() + ": " + message);
 }
 
 void JsonValue::failExpecting(const std::string &expected) const {

@@ -6,11 +6,14 @@ clfold_library(Tune
   Chart.cpp
   ChartAxis.cpp
   DeviceBench.cpp
+  Expression.cpp
+  ExpressionParser.cpp
   Html.cpp
+  LaunchFormulas.cpp
   Page.cpp
-    PageFigures.cpp
+  PageFigures.cpp
   PageFile.cpp
-
+  Parameters.cpp
   Problem.cpp
   ProgressDisplay.cpp
   Ranking.cpp
@@ -19,6 +22,8 @@ clfold_library(Tune
   Saving.cpp
   Search.cpp
   Space.cpp
+  T1Arguments.cpp
+  T1File.cpp
   TuneByGuessing.cpp
   TunedKernel.cpp
   TuneFile.cpp

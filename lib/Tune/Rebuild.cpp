@@ -123,10 +123,10 @@ Words foldFlags(std::span<const TunedKernel *const> kernels) {
       llvm::append_range(flags, kernels.size() > 1 ? naming(kernel->name(), own) : own);
     };
     flags.insert(flags.end(), {"--kernel", kernel->name()});
-    addOwn(sizeFlags(kernel->subject, kernel->winner()));
+    addOwn(sizeFlags(kernel->winnerSubject(), kernel->winner()));
     if (kernel == kernels.front())
-      llvm::append_range(flags, launchFlags(kernel->subject));
-    llvm::append_range(flags, argumentFlags(kernel->subject));
+      llvm::append_range(flags, launchFlags(kernel->winnerSubject()));
+    llvm::append_range(flags, argumentFlags(kernel->winnerSubject()));
     addOwn({"--physical-size", kernel->winner().physical.str(",")});
     addOwn(kernel->winner().shapeFlags());
   }
@@ -139,13 +139,15 @@ std::string printRebuildCommand(std::span<const TunedKernel *const> kernels,
                                 const FoldResult &result, const LaunchOptions &launch,
                                 const std::string &input, const std::string &suffix,
                                 const std::string &output) {
-  const Subject &subject = kernels.front()->subject;
+  const Subject &subject = kernels.front()->winnerSubject();
   std::optional<Traits> traits = traitsOfAll(kernels);
   Words words{"clfold", input != "-" && input.starts_with('-') ? "./" + input : input};
   llvm::append_range(words, foldFlags(kernels));
   llvm::append_range(words, traits ? traitFlags(*traits) : deviceFlags(launch, subject));
   llvm::append_range(words, result.deviceOptions);
   llvm::append_range(words, subject.buildWords);
+  for (const std::string &name : kernels.front()->pinnedMacros())
+    words.insert(words.end(), {"--pin", name});
   if (subject.fold.addsLineDirectives)
     words.emplace_back("--line-directives");
   if (subject.fold.isWholeProgram)

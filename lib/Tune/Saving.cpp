@@ -30,7 +30,7 @@ void addShape(const TunedKernel &kernel, Options &options) {
 }
 
 Options optionsOf(const TunedKernel &kernel, const LaunchOptions &launch) {
-  const Subject &subject = kernel.subject;
+  const Subject &subject = kernel.winnerSubject();
   const Variant &winner = kernel.winner();
   Options options;
   if (!subject.choosesSize())
@@ -48,8 +48,8 @@ Options optionsOf(const TunedKernel &kernel, const LaunchOptions &launch) {
     options.push_back({"--target", nameTarget(launch.target.value_or(traits))});
   if (!traits.absentFaults.empty())
     options.push_back({"--absent-faults", listFaults(traits.absentFaults)});
-  for (const std::string &flag : winner.macroFlags(kernel.tuning.parameters))
-    options.push_back({flag});
+  for (const std::string &name : kernel.pinnedMacros())
+    options.push_back({"-D" + subject.fold.build.findMacro(name)->argument});
   return options;
 }
 

@@ -45,17 +45,27 @@ void tuneFile(LaunchOptions launch, const TuneOptions &options, const TypedComma
   checkOutputs(launch, options, typed);
 
   launch.interrupted = &tuningIsInterrupted();
+  if (options.guesses && !options.problem.isEmpty())
+    throw UsageError("--guess goes with no --param, --restrict or expression, since a guessed "
+                     "launch suits only the values that it was guessed for");
   if (options.guesses)
     return tuneByGuessing(launch, options, onlyInput(typed.operands), suffix, start);
 
-  TunedKernel kernel(launch.prepare(typed), launch, options);
-  std::string input = typed.operands.empty() ? kernel.subject.source.name : typed.operands.front();
+  Problem problem(launch, options.problem, typed);
+  TunedKernel kernel(problem, launch, options);
+  std::string input = std::ranges::count(typed.operands, "-") ? "-" : kernel.subject.source.name;
+  // A T1 file is an operand too, and names the source.
+  checkNothingIsReplaced({options.results, options.report}, {input});
+  for (const std::string &operand : typed.operands)
+    if (operand != input)
+      checkNothingIsReplaced({options.output}, {operand});
   if (options.saves)
     chooseSettingsFile(input, options);
   PageFile page(options.report, input);
   FoldResult result;
   try {
-    kernel.search(start, options.budget);
+    kernel.search(start,
+                  options.fixesBudget ? options.budget : problem.budget().value_or(options.budget));
     result = kernel.foldWinner(suffix);
   } catch (Refusal &refusal) {
     page.add(kernel);

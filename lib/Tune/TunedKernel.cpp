@@ -2,6 +2,7 @@
 
 #include "ProgressDisplay.h"
 #include "clfold/Device/WorkerClient.h"
+#include "clfold/Fold/PinnedOptions.h"
 #include "clfold/Fold/Shapes.h"
 #include "clfold/Frontend/Files.h"
 #include "clfold/Target/Drivers.h"
@@ -59,8 +60,7 @@ void warnOfWrongResults(const Tuning &tuning, const DeviceInfo &device) {
 }
 
 /// Equal results do not rule out a race, and a racy kernel may give others on the next launch.
-void inspectWinner(Validator &validator, const std::string &text, const Variant &variant) {
-  Finding finding = validator.inspect(text, variant.logical);
+void checkInspection(const Finding &finding) {
   Diagnostics lines;
   addLines(lines, finding.passes() ? Severity::Note : Severity::Error,
            (finding.passes()
@@ -102,6 +102,16 @@ TunedKernel::TunedKernel(Subject subject, const LaunchOptions &launch, const Tun
     : subject(std::move(subject)), fixed(options.shape), launch(launch), options(options) {
   if (auto own = launch.fold.kernelShapes.find(name()); own != launch.fold.kernelShapes.end())
     fixed = overlaid(fixed, own->second);
+}
+
+TunedKernel::TunedKernel(const Problem &problem, const LaunchOptions &launch,
+                         const TuneOptions &options)
+    : TunedKernel(problem.subjectFor(MacroChoice(problem.parameters().size())), launch, options) {
+  this->problem = &problem;
+}
+
+std::vector<std::string> TunedKernel::pinnedMacros() const {
+  return problem ? problem->definedMacros() : std::vector<std::string>();
 }
 
 void TunedKernel::warnOfOtherDevice() {
@@ -153,8 +163,14 @@ void TunedKernel::search(DeviceBench::Clock::time_point start, double budget) {
   if (!tuning.winner())
     refuseWithoutWinner(tuning, *bench);
   subject.timeout = userTimeout;
-  if (options.checksRaces && !interrupted)
-    inspectWinner(*validator, *bench->fold(winner()).text, winner());
+  if (llvm::any_of(winner().macros, [](uint32_t index) { return index != 0; }))
+    withWinnersMacros = problem->subjectFor(winner().macros);
+  if (options.checksRaces && !interrupted) {
+    std::string text = *bench->fold(winner()).text;
+    checkInspection(withWinnersMacros
+                        ? validator->inspect(*withWinnersMacros, text, winner().logical)
+                        : validator->inspect(text, winner().logical));
+  }
   traits = bench->traitsThatMatter(winner());
 }
 
@@ -162,6 +178,7 @@ FoldResult TunedKernel::foldWinner(const std::string &suffix) {
   FoldResult result = bench->foldForShipping(winner(), suffix);
   if (!result.output)
     throw Refusal(result.diagnostics);
+  result.output = pinOptions(*result.output, winnerSubject().fold.build, pinnedMacros());
   return result;
 }
 
@@ -172,6 +189,7 @@ Judgement TunedKernel::judgeWithin(const std::string &text) {
 void TunedKernel::describeWinner() {
   const Trial &winner = *tuning.winner();
   const Variant &variant = winner.variant;
+  const Subject &subject = winnerSubject();
   std::cerr << "Winner: " << variant.describe(tuning.baseline.logical) << ", "
             << formatSeconds(winner.seconds());
   if (const Trial *baseline = tuning.validBaseline(); baseline && baseline != &winner)

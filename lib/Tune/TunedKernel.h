@@ -19,6 +19,8 @@ public:
   /// `launch` has no kernel suffix, since candidates are launched by the original's name. It and
   /// `options` must outlive this.
   TunedKernel(Subject subject, const LaunchOptions &launch, const TuneOptions &options);
+  /// So must `problem`.
+  TunedKernel(const Problem &problem, const LaunchOptions &launch, const TuneOptions &options);
   TunedKernel(const TunedKernel &) = delete;
   TunedKernel &operator=(const TunedKernel &) = delete;
 
@@ -27,6 +29,10 @@ public:
 
   /// The rest is for after a search that found one.
   const Variant &winner() const { return tuning.winner()->variant; }
+  /// With the winner's macros, and the launch that follows from them.
+  const Subject &winnerSubject() const { return withWinnersMacros ? *withWinnersMacros : subject; }
+  /// Those that the problem defines, and the output therefore carries.
+  std::vector<std::string> pinnedMacros() const;
   FoldResult foldWinner(const std::string &suffix);
   void describeWinner();
 
@@ -47,6 +53,8 @@ private:
 
   const LaunchOptions &launch;
   const TuneOptions &options;
+  const Problem *problem = nullptr;
+  std::optional<Subject> withWinnersMacros;
   std::optional<Validator> validator;
   std::optional<DeviceBench> bench;
 };

@@ -22,17 +22,19 @@ public:
       : options(options), subject(subject), signature(subject.signature),
         stored(std::move(stored)) {}
 
-  void bind(std::string_view command, std::span<const std::string> commandLine) {
+  void bind(const TypedCommand *typed) {
     subject.launch.kernel = signature.kernel;
     bindGeometry();
     bindArguments();
     if (mistakes.empty())
       return;
+    if (!typed)
+      throw LaunchError(mistakes.front());
     for (const std::string &mistake : mistakes)
       report({{Diagnostic::Severity::Error, mistake}});
     std::cerr << "The kernel is:\n  " << signature.str()
               << "\nCheck the guessed values, and run:\n  "
-              << shellLine(correct(command, commandLine)) << "\n";
+              << shellLine(correct(typed->name, typed->words)) << "\n";
     throw UsageError("nothing was launched");
   }
 
@@ -200,8 +202,8 @@ private:
 } // namespace
 
 void bindLaunch(const LaunchOptions &options, Subject &subject, KernelLaunch stored,
-                const TypedCommand &typed) {
-  Binder(options, subject, std::move(stored)).bind(typed.name, typed.words);
+                const TypedCommand *typed) {
+  Binder(options, subject, std::move(stored)).bind(typed);
 }
 
 } // namespace clfold

@@ -100,12 +100,9 @@ std::optional<Size> LaunchOptions::logicalSizeOf(const Signature &kernel,
   return given;
 }
 
-Subject LaunchOptions::prepare(const TypedCommand &typed) const {
+void LaunchOptions::chooseLaunched(Subject &subject, const std::string &stored) const {
   if (fold.kernels.size() > 1)
     throw UsageError("one --kernel at a time");
-  LaunchFile file =
-      launchFile.empty() ? LaunchFile{} : readLaunchFile(launchFile, fold.launch.isNonUniform);
-  Subject subject = open(typed.operands, file);
   std::vector<Launchable> kernels = readKernels(subject);
   for (const std::string &name : llvm::make_first_range(fold.kernelSizes))
     chooseKernel(kernels, name);
@@ -114,14 +111,24 @@ Subject LaunchOptions::prepare(const TypedCommand &typed) const {
   for (const std::string &name : llvm::make_first_range(fold.launch.anyUpTo))
     if (!name.empty())
       chooseKernel(kernels, name);
-  const Launchable &kernel =
-      chooseKernel(kernels, fold.kernels.empty() ? file.launch.kernel : fold.kernels[0]);
+  const Launchable &kernel = chooseKernel(kernels, fold.kernels.empty() ? stored : fold.kernels[0]);
   subject.signature = kernel.signature;
   subject.hints = kernel.hints;
   subject.fold.kernels = {subject.signature.kernel};
-  bindLaunch(*this, subject, std::move(file.launch), typed);
+}
+
+void LaunchOptions::bind(Subject &subject, KernelLaunch stored, const TypedCommand *typed) const {
+  bindLaunch(*this, subject, std::move(stored), typed);
   subject.sizeLocalArguments();
   checkIgnored(subject);
+}
+
+Subject LaunchOptions::prepare(const TypedCommand &typed) const {
+  LaunchFile file =
+      launchFile.empty() ? LaunchFile{} : readLaunchFile(launchFile, fold.launch.isNonUniform);
+  Subject subject = open(typed.operands, file);
+  chooseLaunched(subject, file.launch.kernel);
+  bind(subject, std::move(file.launch), &typed);
   return subject;
 }
 

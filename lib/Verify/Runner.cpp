@@ -231,13 +231,57 @@ Comparison compareResults(const Subject &subject, const Results &expected, const
           alias.kind == Argument::Kind::Alias && alias.target == index && !writer.isReadOnly &&
           writer.type.name != parameter.type.name)
         type = plainType({});
-    Comparison part =
-        compareElements(parameter.name, type, expected[index], actual[index], subject.tolerance);
+    size_t common = std::min(expected[index].size(), actual[index].size());
+    Comparison part = compareElements(parameter.name, type, {expected[index].data(), common},
+                                      {actual[index].data(), common}, subject.tolerance);
     // An input that nothing touched would only pad the count.
     if (!part.isIdentical() || expected[index] != subject.launch.arguments[index].data)
       total.add(part);
   }
   return total;
+}
+
+std::string whyIncomparable(const Subject &subject, const Results &expected,
+                            const Subject &variant) {
+  for (auto [index, parameter] : llvm::enumerate(subject.signature.parameters)) {
+    if (!isCompared(subject, index))
+      continue;
+    DataType type = memoryType(subject, index);
+    std::optional<ElementType> one = type.element();
+    std::optional<ElementType> other = memoryType(variant, index).element();
+    if (one && other &&
+        (one->scalarBytes != other->scalarBytes ||
+         (one->kind == ElementType::Kind::Float) != (other->kind == ElementType::Kind::Float)) &&
+        subject.launch.arguments[index].data != variant.launch.arguments[index].data)
+      return llvm::join_items("", "its data cannot be compared: ", parameter.name, " holds ",
+                              typeName(*other), ", but ", typeName(*one), " with the first values");
+    const Bytes &before = subject.launch.arguments[index].data;
+    size_t length = variant.launch.arguments[index].data.size();
+    if (length >= before.size())
+      continue;
+    auto written = [&](size_t bytes) {
+      Comparison changes = compareElements("", type, {before.data(), bytes},
+                                           {expected[index].data(), bytes}, {0, 0});
+      return changes.wrong + changes.tolerated;
+    };
+    // Padding is a small part of a buffer. A candidate that lacks more does other work.
+    if (uint64_t all = written(before.size()), kept = written(length); all > 0 && kept <= all / 2)
+      return llvm::join_items("", "too little can be compared: ", parameter.name, " has room for ",
+                              std::to_string(kept), " of the ", std::to_string(all),
+                              " results that the first values give");
+  }
+  return "";
+}
+
+std::string missKnownResults(const Subject &subject, const Results &results) {
+  if (subject.knownResults)
+    for (const auto &[index, data, tolerance] : *subject.knownResults)
+      if (Comparison comparison =
+              compareElements(subject.signature.parameters[index].name, memoryType(subject, index),
+                              data, {results[index].data(), data.size()}, tolerance);
+          comparison.first && isCompared(subject, index))
+        return describeDifference(comparison, "the reference is");
+  return "";
 }
 
 Changes countChanges(const Subject &subject, const Results &results) {

@@ -51,7 +51,15 @@ std::string nameIn(const ProgramSource &program, const std::string &kernel);
 /// The type that the memory of an argument is compared as.
 DataType memoryType(const Subject &subject, size_t index);
 
+/// Of buffers whose lengths differ, it compares the common part.
 Comparison compareResults(const Subject &subject, const Results &expected, const Results &actual);
+
+/// Why the `expected` results of `subject` say too little of those of `variant`. Empty if they do.
+std::string whyIncomparable(const Subject &subject, const Results &expected,
+                            const Subject &variant);
+
+/// The first difference from the subject's known results. Empty if there is none.
+std::string missKnownResults(const Subject &subject, const Results &results);
 
 /// What a run did to the memory that is compared. Values are scalars.
 struct Changes {

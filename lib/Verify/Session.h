@@ -9,6 +9,8 @@ namespace clfold {
 class Validator::Session {
 public:
   explicit Session(const Subject &subject);
+  /// Only for `inspect`. It takes the expected results of `first`, and runs nothing.
+  Session(const Subject &variant, const Session &first);
 
   Judgement judge(const std::string &candidate, std::optional<Size> logicalSize);
   Judgement judge(const Subject &variant, const std::string &candidate,

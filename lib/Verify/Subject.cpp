@@ -142,6 +142,15 @@ void setBuildOptions(Subject &subject, std::span<const std::string> words, bool 
   subject.driverOptions = llvm::join(forDriver, " ");
 }
 
+void defineMacro(Subject &subject, const std::string &name, const std::string &value) {
+  const std::string &word = subject.buildWords.emplace_back("-D" + name + "=" + value);
+  subject.fold.build.take({&word, 1});
+  if (survivesSplitting(word))
+    subject.driverOptions += (subject.driverOptions.empty() ? "" : " ") + word;
+  else
+    subject.prelude += directiveFor(subject.fold.build.macros.back()) + "#line 1\n";
+}
+
 void fitToDevice(FoldOptions &fold, const Profile &profile) {
   const DeviceInfo &device = profile.device;
   Limits &limits = fold.limits;

@@ -58,6 +58,12 @@ Validator::Session::Session(const Subject &subject)
   reference.finding = withCure(reference.finding);
 }
 
+Validator::Session::Session(const Subject &variant, const Session &first)
+    : reference(first.reference), subject(variant),
+      device(variant, variant.device, Runner::Guards::None), provided(findProvidedWidth(variant)),
+      isEmulated(provided || first.isEmulated), spellings{firstSpelling()},
+      original(spellings.front().program), expected(first.expected) {}
+
 Finding Validator::Session::withCure(Finding finding) const {
   std::string cure = knownCure(subject.device.info);
   if (!cure.empty() &&
@@ -281,6 +287,9 @@ Finding Validator::Session::checkReference(Runner &runner, const Run &first) {
   if (Finding writes = checkWrites(expected); !writes.passes())
     return explainOriginal(writes);
 
+  if (std::string miss = missKnownResults(subject, expected); !miss.empty())
+    return {Verdict::OriginalIsWrong, miss};
+
   Run second = runner.run(original, subject.launch.geometry, subject.timeout);
   if (second.judgement.outcome == Outcome::Interrupted)
     return {Verdict::OriginalDoesNotRun, second.judgement.detail};
@@ -365,6 +374,8 @@ Judgement Validator::Session::judgeWith(Runner &runner, const Subject &variant,
   } catch (const LaunchError &error) {
     return {Outcome::DoesNotFit, error.what()};
   }
+  if (std::string obstacle = whyIncomparable(subject, expected, variant); !obstacle.empty())
+    return {Outcome::DoesNotFit, obstacle};
   PlannedProgram program = variant.candidate(candidate);
   Run run = runner.run(program, geometry, variant.timeout);
   Judgement &judgement = run.judgement;
@@ -376,6 +387,11 @@ Judgement Validator::Session::judgeWith(Runner &runner, const Subject &variant,
   if (judgement.comparison.first) {
     judgement.outcome = Outcome::Wrong;
     judgement.detail = describeDifference(judgement.comparison);
+    for (auto [parameter, wanted, got] :
+         llvm::zip(subject.signature.parameters, expected, *run.results))
+      if (parameter.name == judgement.comparison.first->argument && wanted.size() != got.size())
+        judgement.detail += "\nIts length depends on the parameters. If its contents do too, as "
+                            "for partial sums, they cannot be compared.";
   } else if (!judgement.comparison.isIdentical()) {
     judgement.outcome = Outcome::WithinTolerance;
   }
@@ -404,6 +420,11 @@ Finding Validator::diagnose(const std::string &candidate, const Judgement &judge
 
 Finding Validator::inspect(const std::string &candidate, std::optional<Size> logicalSize) {
   return session->withCure(session->inspect(candidate, logicalSize));
+}
+
+Finding Validator::inspect(const Subject &variant, const std::string &candidate,
+                           std::optional<Size> logicalSize) const {
+  return session->withCure(Session(variant, *session).inspect(candidate, logicalSize));
 }
 
 std::string_view nameOf(Outcome outcome) {
@@ -441,6 +462,7 @@ std::string_view nameOf(Verdict verdict) {
   case Verdict::OriginalHung: return "the original hangs";
   case Verdict::OriginalDoesNotRun: return "the original does not run";
   case Verdict::WritesNothing: return "the launch writes nothing";
+  case Verdict::OriginalIsWrong: return "the original misses the known results";
   }
   throw InternalError("a verdict has a name");
 }

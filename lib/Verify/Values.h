@@ -1,7 +1,7 @@
 // Values and buffers of any type that a kernel's parameter can have. All throw LaunchError.
 #pragma once
 
-#include "clfold/Analysis/Signature.h"
+#include "clfold/Verify/Arguments.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
@@ -40,7 +40,5 @@ Bytes iotaData(const DataType &type, uint64_t count);
 /// Scalars from `least` to `most`, both included.
 Bytes boundedData(const DataType &type, uint64_t count, uint64_t seed, llvm::StringRef least,
                   llvm::StringRef most);
-
-DataType plainType(ElementType element);
 
 } // namespace clfold

@@ -22,6 +22,7 @@ if(CLFOLD_BUILD_COMPILER)
   target_sources(clfold-unit-tests PRIVATE
     BuildOptionsTest.cpp
     EncodingTest.cpp
+    ExpressionTest.cpp
     FoldsFileTest.cpp
     FoldTest.cpp
     RawLexerTest.cpp

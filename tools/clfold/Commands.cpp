@@ -99,7 +99,8 @@ constexpr Command tuneCommand{
         R"(clfold tune folds a kernel in many ways, runs each on a device, and writes the fastest one
 whose results match the original's. It also prints the flags that rebuild it without a device.)",
     .synopsis = R"(clfold tune FILE|- LAUNCH [-o OUT] [--save] [options] [build options]
-clfold tune FILE|- --guess [-o OUT] [--save] [options] [build options])",
+clfold tune FILE|- --guess [-o OUT] [--save] [options] [build options]
+clfold tune PROBLEM.json [-o OUT] [options]    a tuning problem in the T1 format)",
     .details = R"(Example:
 
     clfold tune k.cl --local-size 1024 --global-size 409600 --arg in=random:409600 \

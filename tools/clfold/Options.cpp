@@ -205,7 +205,17 @@ OptionGroup searchOptions(Invocation &to) {
   return {"The search", {
     {"--budget SECONDS", ForTune,
      "for the whole command (default: 60); Ctrl-C ends it sooner, and keeps the best so far",
-     [&](Value value) { to.tune.budget = value.seconds(10'000'000); }},
+     [&](Value value) {
+       to.tune.budget = value.seconds(10'000'000);
+       to.tune.fixesBudget = true;
+     }},
+    {"--param NAME=A,B,...", ForTune,
+     "search these values of a macro too; the first values give the expected result; may be "
+     "repeated; sizes, and counts and scalars in --arg, may be expressions of the parameters",
+     [&](Value value) { to.tune.problem.parameters.push_back(value.assignment()); }},
+    {"--restrict EXPRESSION", ForTune,
+     "try only values for which this holds, as in 'X * Y <= 1024'; may be repeated",
+     [&](Value value) { to.tune.problem.restrictions.push_back(value.nonEmpty()); }},
     {"--try-local-sizes", ForTune, "the kernel works at any local size, so search that too",
      sets(to.tune.triesLocalSizes, true)},
   }};
@@ -338,6 +348,9 @@ OptionGroup buildOptions(Invocation &to) {
     {"-U NAME", forSources},
     {"-I FOLDER", forSources, "search this folder for headers"},
     {"-include FILE", forSources, "read this header first"},
+    {"--pin NAME", ForFold,
+     "write this macro's -D into the output, which then builds without it, and with no other value",
+     [&](Value value) { to.plain.pinnedMacros.push_back(value.nonEmpty()); }},
     {"-w", ForFold, "print no warnings; it also reaches the driver"},
     {anyBuildOption, forSources, "-cl-std=CL1.2, and the other flags of the standard and of drivers",
      [&](Value value) {
@@ -487,13 +500,35 @@ Winner readWinner(const SavedWinner &saved) {
           fold.isLockstep, saved.place};
 }
 
+/// For `tune` alone, a size may be an expression, whose value comes later.
+OptionGroup takingExpressions(OptionGroup group, ProblemOptions &to) {
+  std::map<std::string_view, std::string *> texts{{"--local-size", &to.localSize},
+                                                  {"--global-size", &to.globalSize},
+                                                  {"--global-offset", &to.globalOffset}};
+  std::vector<Option> rows;
+  for (Option &option : group.options) {
+    if (option.commands & ForTune && texts.contains(option.name())) {
+      Option &row = rows.emplace_back(option);
+      row.commands = ForTune;
+      row.effect = [effect = option.effect, text = texts[option.name()]](Value value) {
+        *text = isSizeExpression(value.text) ? value.text : "";
+        if (text->empty())
+          effect(value);
+      };
+      option.commands &= ~ForTune;
+    }
+    rows.push_back(std::move(option));
+  }
+  return {group.title, std::move(rows)};
+}
+
 } // namespace
 
 OptionTable optionTable(Invocation &to) {
   return {layerOptions(to.run, ForRun),
-          kernelOptions(to),
+          takingExpressions(kernelOptions(to), to.tune.problem),
           searchOptions(to),
-          launchOptions(to),
+          takingExpressions(launchOptions(to), to.tune.problem),
           anyLaunchOptions(to.fold.launch),
           deviceOptions(to),
           checkOptions(to),

@@ -13,6 +13,7 @@ struct FoldJob {
   Diagnostics usageWarnings; ///< They are treated as the fold's own.
   bool writesSarif = false;
   Winners winners;
+  std::vector<std::string> pinnedMacros; ///< The output defines these itself.
 };
 
 /// Folds the one input among `operands`, and prints the messages. Returns false if it was refused,

@@ -49,6 +49,8 @@ public:
   double number() const;
   const nlohmann::json &json() const { return *node; }
 
+  /// As in "launch.json: arguments[1].count".
+  std::string place() const;
   [[noreturn]] void fail(const std::string &message) const;
 
   /// Runs `action`, and adds this value's place to the message of any LaunchError.

@@ -1,13 +1,15 @@
 // The work of `clfold tune`.
 #pragma once
 
-#include "clfold/Verify/LaunchOptions.h"
+#include "clfold/Tune/Problem.h"
 #include "clfold/Winners/Winners.h"
 
 namespace clfold {
 
 struct TuneOptions {
-  double budget = 60; ///< In seconds.
+  double budget = 60;       ///< In seconds.
+  bool fixesBudget = false; ///< Else a T1 file may set it.
+  ProblemOptions problem;
   bool triesLocalSizes = false;
   bool checksRaces = true;
   bool guesses = false;

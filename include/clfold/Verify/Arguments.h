@@ -11,6 +11,8 @@ struct ArgumentSetting {
   uint64_t maxBytes = maxArgumentBytes; ///< Of one buffer.
 };
 
+DataType plainType(ElementType element);
+
 /// Reads the value of parameter `index`. Throws a LaunchError that says what was expected.
 Argument parseArgument(const Signature &signature, size_t index, std::string_view value,
                        const ArgumentSetting &setting);

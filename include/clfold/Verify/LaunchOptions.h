@@ -33,6 +33,13 @@ struct LaunchOptions : FoldSetup {
   /// From the kernel's attribute, the flags, or else `stored`. Throws a UsageError if they clash.
   std::optional<Size> logicalSizeOf(const Signature &kernel, std::optional<Size> stored) const;
 
+  /// Gives an opened subject the signature of the kernel that the flags name, or else `stored`.
+  void chooseLaunched(Subject &subject, const std::string &stored) const;
+
+  /// Then gives it the launch. Without a `typed` command to correct, a mistake prints nothing and
+  /// is a LaunchError.
+  void bind(Subject &subject, KernelLaunch stored, const TypedCommand *typed) const;
+
   /// Opens the subject, chooses its kernel and fills the buffers.
   /// Throws a UsageError, a Refusal or a LaunchError.
   Subject prepare(const TypedCommand &typed) const;

@@ -34,6 +34,13 @@ struct PlannedProgram {
   std::optional<LaunchPlan> plan; ///< Absent if that is a plain one.
 };
 
+/// What a buffer must hold after the original has run.
+struct KnownResult {
+  size_t argument = 0;
+  Bytes data;
+  Tolerance tolerance;
+};
+
 struct Subject {
   SourceInput source; ///< Decoded.
   /// Folds the launched kernel, and no other, for the device: it has the logical size in
@@ -57,6 +64,8 @@ struct Subject {
   /// Copies of the subject share it, so that Oclgrind builds each program once.
   std::shared_ptr<Simulator> simulator = makeSimulator();
 
+  std::shared_ptr<const std::vector<KnownResult>> knownResults; ///< May be null.
+
   /// Unless it is the kernel's size in `fold`.
   std::optional<Size> launchedSize;
 
@@ -76,6 +85,9 @@ struct Subject {
 /// Sets the fold's and the driver's build options from `words`, after `subject.source`.
 /// Headers are pasted if the worker `isRemote`, or if no -I could name their folder.
 void setBuildOptions(Subject &subject, std::span<const std::string> words, bool isRemote);
+
+/// Adds a -D to the build options, of a macro that they do not name yet.
+void defineMacro(Subject &subject, const std::string &name, const std::string &value);
 
 /// Lowers the limits to the device's, and sets its macros and traits. The build options come first.
 void fitToDevice(FoldOptions &fold, const Profile &profile);

@@ -57,6 +57,7 @@ struct Finding {
     OriginalHung,
     OriginalDoesNotRun,
     WritesNothing,
+    OriginalIsWrong, ///< By the subject's known results.
   };
 
   Verdict verdict = Verdict::Verified;
@@ -105,6 +106,10 @@ public:
   /// a candidate that passed. Takes up to 20 s. If Oclgrind is missing or cannot finish, the
   /// finding passes and its explanation says so.
   Finding inspect(const std::string &candidate, std::optional<Size> logicalSize = {});
+
+  /// The same for a candidate of `variant`, and for the original with that one's macros.
+  Finding inspect(const Subject &variant, const std::string &candidate,
+                  std::optional<Size> logicalSize = {}) const;
 
 private:
   class Session;
