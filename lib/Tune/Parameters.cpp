@@ -138,7 +138,22 @@ Diagnostics findIdleParameters(const Subject &subject,
   Diagnostics found;
   std::set<std::string> words;
   bool hasUnreadHeaders = false;
-  runOnLargeStack([&] {
+  auto addUnused = [&](Severity severity) {
+    addWords(words, launch);
+    for (const MacroOption &macro : subject.fold.build.macros)
+      addWords(words, macro.value());
+    for (const TuningParameter &parameter : parameters)
+      for (const std::string &value : parameter.values)
+        if (!Term::ofMacro(value).number())
+          addWords(words, value);
+    for (const TuningParameter &parameter : parameters)
+      if (!words.contains(parameter.name) && parameter.values.size() > 1)
+        found.push_back({severity, withNearest("neither " + subject.source.name +
+                                                   " nor the launch uses the tuning parameter '" +
+                                                   parameter.name + "'",
+                                               parameter.name, words)});
+  };
+  auto readSource = [&] {
     std::unique_ptr<ParsedUnit> unit = parseAsFolded(subject.source, subject.fold);
     const Preprocessed &read = unit->tokens().source;
     ptrdiff_t includes = 0;
@@ -158,21 +173,20 @@ Diagnostics findIdleParameters(const Subject &subject,
             "the source defines the tuning parameter '" + directive.text +
                 "' itself, which overrides its values; put this line between '#ifndef " +
                 directive.text + "' and '#endif'"));
-  });
-  addWords(words, launch);
-  for (const MacroOption &macro : subject.fold.build.macros)
-    addWords(words, macro.value());
-  for (const TuningParameter &parameter : parameters)
-    for (const std::string &value : parameter.values)
-      if (!Term::ofMacro(value).number())
-        addWords(words, value);
-  for (const TuningParameter &parameter : parameters)
-    if (!words.contains(parameter.name) && parameter.values.size() > 1)
-      found.push_back(
-          {hasUnreadHeaders ? Severity::Warning : Severity::Error,
-           withNearest("neither " + subject.source.name +
-                           " nor the launch uses the tuning parameter '" + parameter.name + "'",
-                       parameter.name, words)});
+  };
+  try {
+    runOnLargeStack(readSource);
+  } catch (Refusal &refusal) {
+    found = std::move(refusal.reasons);
+    found.push_back(
+        {Severity::Note, "it was read with the first values: " +
+                             describeChoice(parameters, MacroChoice(parameters.size()))});
+    // A misspelt name leaves the real one undefined.
+    addWords(words, subject.source.text);
+    addUnused(Severity::Note);
+    throw Refusal(std::move(found));
+  }
+  addUnused(hasUnreadHeaders ? Severity::Warning : Severity::Error);
   return found;
 }
 

@@ -64,7 +64,9 @@ public:
     else if (!launch.launchFile.empty())
       file = readLaunchFile(launch.launchFile, launch.fold.launch.isNonUniform);
     takeParameters(options, typed);
-    takeSizes(options);
+    takeSizes(options, llvm::any_of(typed.words, [](StringRef word) {
+                return word.split('=').first == "--local-size";
+              }));
     opened = launch.open(operands, file);
     if (t1)
       launch.launchFile = t1->path;
@@ -170,13 +172,13 @@ private:
   }
 
   /// Flags override a T1 file.
-  void takeSizes(const ProblemOptions &options) {
+  void takeSizes(const ProblemOptions &options, bool hasTypedLocalSize) {
     std::string local = options.localSize;
     sizedKernel = takeKernelName(local);
     localSize = extentFormulas(local, "--local-size");
     globalSize = extentFormulas(options.globalSize, "--global-size");
     globalOffset = extentFormulas(options.globalOffset, "--global-offset");
-    if (t1 && localSize.empty())
+    if (t1 && localSize.empty() && !hasTypedLocalSize)
       localSize = t1->localSize;
     if (t1 && globalSize.empty() && !launch.globalSize)
       globalSize = t1->globalSize;
@@ -253,14 +255,8 @@ private:
   void makeFirst(const TypedCommand &typed) {
     MacroChoice zeros(parameters.size());
     Subject subject = withMacros(zeros);
-    try {
-      if (!parameters.empty())
-        checkParametersMatter(subject);
-    } catch (Refusal &refusal) {
-      refusal.reasons.push_back({Severity::Note, "it was read with the first values: " +
-                                                     describeChoice(parameters, zeros)});
-      throw;
-    }
+    if (!parameters.empty())
+      checkParametersMatter(subject);
     launch.chooseLaunched(subject, file.launch.kernel);
     if (!sizedKernel.empty() && sizedKernel != subject.signature.kernel)
       throw UsageError("--local-size has an expression for '" + sizedKernel + "', but '" +
