@@ -13,6 +13,7 @@ namespace {
 
 constexpr size_t mostRows = 32;
 constexpr size_t mostWithoutFinal = 5;
+constexpr double outlierFactor = 1.5;
 
 std::pair<std::tuple<uint64_t, Size>, std::string> valueOfSize(const Size &size) {
   return {{size.items(), size}, size.str()};
@@ -250,8 +251,14 @@ Html PageFigures::bestSoFar() const {
 }
 
 Html PageFigures::spreadOf(const std::vector<size_t> &runners) const {
+  // A few disturbed launches would squeeze every box into a corner.
+  double limit = 0;
+  for (size_t index : runners)
+    limit = std::max(limit, outlierFactor * quartile(sortedLaunches(tuning.trials[index]), 3));
+  size_t outliers = 0;
   std::vector<ChartRow> rows;
   std::vector<double> all;
+
   for (size_t index : runners) {
     std::vector<double> times = sortedLaunches(tuning.trials[index]);
     ChartPoint own = pointOf(index);
@@ -259,14 +266,19 @@ Html PageFigures::spreadOf(const std::vector<size_t> &runners) const {
         rows.emplace_back(ChartRow{"#" + std::to_string(ranks[index]), typesetSeconds(own.seconds),
                                    own.mark == ChartPoint::Mark::Winner});
     row.box = {quartile(times, 1), quartile(times, 3)};
+    outliers += std::erase_if(times, [&](double seconds) { return seconds > limit; });
     for (double seconds : times)
       row.points.push_back({seconds, ChartPoint::Mark::Plain, typesetSeconds(seconds)});
     if (own.mark != ChartPoint::Mark::Plain)
       row.points.push_back(own);
     llvm::append_range(all, times);
   }
-  return drawRows(rows, ChartAxis::fitting(all),
-                  "The time of each launch, by rank. The table below has the numbers.");
+  Html html = drawRows(rows, ChartAxis::fitting(all),
+                       "The time of each launch, by rank. The table below has the numbers.");
+  if (outliers)
+    html.add("<p class='aside'>Launches not drawn because they took over {}: {}.</p>",
+             typesetSeconds(limit), outliers);
+  return html;
 }
 
 Html PageFigures::spreads() const {

@@ -4,6 +4,7 @@ import base64
 import fcntl
 import json
 import os
+import select
 import signal
 import subprocess
 import tempfile
@@ -65,6 +66,7 @@ class Browser:
 
     def receive(self):
         while b"\0" not in self.unread:
+            assert select.select([self.answers], [], [], 300)[0], "the browser hangs"
             more = os.read(self.answers, 1 << 20)
             assert more, "the browser has gone"
             self.unread += more

@@ -43,8 +43,8 @@ PageKernel sample(size_t count, double least, double most) {
     tuning.baseline = tuning.trials.front().variant;
   for (size_t index : chooseFinalists(tuning.trials, tuning.baseline))
     for (int round = 0; count > 1 && round < 60; ++round)
-      tuning.trials[index].finalTimes.push_back(tuning.trials[index].times[0] *
-                                                (1 + 0.3 * std::pow(fraction(), 4)));
+      tuning.trials[index].finalTimes.push_back(
+          tuning.trials[index].times[0] * (round == 7 ? 9 : 1 + 0.3 * std::pow(fraction(), 4)));
   tuning.ranking = rank(tuning.trials, tuning.baseline);
   return kernel;
 }
