@@ -88,12 +88,18 @@ function(clfold_add_kernels target)
     _clfold_claim("${source}" ${products})
     string(SHA1 key "${products}")
     string(SUBSTRING ${key} 0 10 key)
+    # `clfold tune --save` may put one there, which no depfile can know of. A glob would misread some paths.
+    cmake_path(REPLACE_FILENAME source .clfold OUTPUT_VARIABLE beside)
+    set(settings "")
+    if(NOT beside MATCHES "[][*?\"$\\;]")
+      file(GLOB settings CONFIGURE_DEPENDS "${beside}")
+    endif()
     add_custom_command(
       OUTPUT ${products}
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${own}" "${folder}"
       COMMAND clfold::clfold "${source}" ${limits} ${arg_OPTIONS} ${flags}
               -MF "${own}/${key}.d" --absolute-depfile
-      DEPENDS "${source}" clfold::clfold
+      DEPENDS "${source}" ${settings} clfold::clfold
       DEPFILE "${own}/${key}.d"
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
       COMMENT "Folding ${name}"

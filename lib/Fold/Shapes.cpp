@@ -47,6 +47,11 @@ void applyShape(const ShapeChoices &shape, FoldOptions &options) {
     options.traits = withFaultsOf(options.traits, *shape.target);
 }
 
+bool fixesPhysicalSize(const FoldOptions &options, const std::string &kernel) {
+  auto own = options.kernelShapes.find(kernel);
+  return options.physicalSize || (own != options.kernelShapes.end() && own->second.physicalSize);
+}
+
 FoldOptions optionsForKernel(FoldOptions options, const std::string &kernel) {
   const ShapeChoices &tuned = options.tunedShapes[kernel];
   if (!tuned.physicalSize || options.limits.allows(*tuned.physicalSize))

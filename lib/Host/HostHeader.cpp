@@ -118,22 +118,22 @@ $  return clCreateKernel(program, name, error);
 }
 )";
 
-/// A kernel may have a size, and so a suffix, only where it was tuned.
 std::string defineCreation(const std::vector<HostVariant> &variants, const std::string &symbol) {
-  const HostVariant &variant = variants.front();
-  auto renamedIn = [](const HostVariant &each) {
-    return llvm::count_if(each.allKernels(),
-                          [](const FoldedKernel &kernel) { return !kernel.originalName.empty(); });
-  };
-  for (const HostVariant &other : variants)
-    if (other.device && renamedIn(other) != renamedIn(variant))
-      throw std::invalid_argument("--kernel-suffix would rename a kernel only on the devices that "
-                                  "it was tuned for; give it a --local-size");
+  constexpr llvm::StringRef always = "  if (name && strcmp(name, $) == 0)\n    name = $;\n";
+  // A kernel may have a size, and so a suffix, only where it was tuned.
+  constexpr llvm::StringRef ifThere = R"(  if (name && strcmp(name, $) == 0) {
+    cl_kernel tuned = clCreateKernel(program, $, error);
+    if (tuned)
+      return tuned;
+  }
+)";
   std::string choices;
-  for (const FoldedKernel &kernel : variant.allKernels())
-    if (!kernel.originalName.empty())
-      choices += fillForm("  if (name && strcmp(name, $) == 0)\n    name = $;\n", symbol,
-                          {stringLiteral(kernel.originalName), stringLiteral(kernel.name)});
+  std::set<std::string> seen;
+  for (const HostVariant &variant : variants)
+    for (const FoldedKernel &kernel : variant.allKernels())
+      if (!kernel.originalName.empty() && seen.insert(kernel.name).second)
+        choices += fillForm(variant.device ? ifThere : always, symbol,
+                            {stringLiteral(kernel.originalName), stringLiteral(kernel.name)});
   return choices.empty() ? "" : fillForm(creationPattern, symbol, {choices});
 }
 

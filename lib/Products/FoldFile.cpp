@@ -1,7 +1,6 @@
 #include "clfold/Products/FoldFile.h"
 
 #include "clfold/Fold/PinnedOptions.h"
-
 #include "clfold/Fold/Warnings.h"
 #include "clfold/Frontend/Files.h"
 #include "clfold/Report/Report.h"
@@ -53,8 +52,7 @@ public:
       if (staysOnDevice)
         tuned.fold.traits.absentFaults.insert(winner.absentFaults.begin(),
                                               winner.absentFaults.end());
-    Outcome outcome = foldForEachLimit(tuned, chosen.diagnostics);
-    outcome.folds.tunedMacros = chosen.macros;
+    Outcome outcome = foldForEachLimit(tuned, chosen.diagnostics, chosen.macros);
     if (!outcome.isRefused || (chosen.macros.empty() && chosen.sizes.empty()) || plain().isRefused)
       return outcome;
     auto error = std::ranges::find(outcome.diagnostics, Severity::Error, &Diagnostic::severity);
@@ -68,9 +66,14 @@ public:
   }
 
 private:
-  Outcome foldForEachLimit(const FoldSetup &own, Diagnostics said) const {
+  Outcome foldForEachLimit(const FoldSetup &own, Diagnostics said,
+                           const std::vector<MacroOption> &tunedMacros = {}) const {
     const std::vector<uint64_t> &limits = job.products.limits;
-    Outcome outcome{{{}, own.fold, own.buildWords}};
+    Outcome outcome{{{}, own.fold, own.buildWords, tunedMacros}};
+    std::vector<std::string> pinned = job.pinnedMacros;
+    for (const MacroOption &macro : tunedMacros)
+      if (!llvm::is_contained(pinned, macro.name))
+        pinned.push_back(macro.name);
     std::vector<FoldResult> &results = outcome.folds.results;
     FoldOptions options = own.fold;
     said.insert(said.begin(), job.usageWarnings.begin(), job.usageWarnings.end());
@@ -80,7 +83,7 @@ private:
             std::min(limits[results.size()], options.limits.groupItems.value_or(UINT64_MAX));
       FoldResult &result = results.emplace_back(fold(source, options));
       if (result.output)
-        result.output = pinOptions(*result.output, options.build, job.pinnedMacros);
+        result.output = pinOptions(*result.output, options.build, pinned);
       std::cerr << result.trace;
       if (gpu && result.output)
         llvm::append_range(result.diagnostics, warnOfSpills(source, options, result, *gpu));

@@ -153,16 +153,14 @@ std::string Products::headerFor(std::span<const LimitFolds> programs) const {
     for (auto [index, fold] : llvm::enumerate(folds.results)) {
       HostVariant variant = variantOf(fold, folds.options, index);
       variant.device = folds.device;
-      std::string definitions;
+      std::string undefinitions;
       for (const MacroOption &macro : folds.tunedMacros) {
         variant.macros += (variant.macros.empty() ? "-D" : " -D") + macro.argument;
-        definitions += llvm::join_items("", "#undef ", macro.name, "\n#define ",
-                                        llvm::StringRef(macro.argument).split('=').first, " ",
-                                        macro.value(), "\n");
+        undefinitions += "#undef " + macro.name + "\n";
       }
-      // A host builds with the same options on every device.
+      // A host builds with the same options on every device, and the fold defines these itself.
       if (folds.device)
-        variant.text.insert(0, definitions);
+        variant.text.insert(0, undefinitions);
       // A winner often fits all the limits.
       if (!folds.device || !index || variant.text != variants.back().text)
         variants.push_back(std::move(variant));

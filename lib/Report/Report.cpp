@@ -5,6 +5,7 @@
 #include "Sources.h"
 #include "Widths.h"
 #include "clfold/Analysis/Signature.h"
+#include "clfold/Fold/Shapes.h"
 #include "clfold/Fold/SubGroupMacros.h"
 #include "clfold/Frontend/Encoding.h"
 #include "clfold/Geometry/LaunchPlan.h"
@@ -162,7 +163,7 @@ private:
     constexpr unsigned mostAttempts = 6;
     for (unsigned attempt = 0; attempt < mostAttempts; ++attempt) {
       std::optional<uint64_t> ownLimit = ownLimitOf(report.last());
-      if (ownLimit && !own.physicalSize) {
+      if (ownLimit && !fixesPhysicalSize(own, kernel.name)) {
         own.limits.groupItems = ownLimit;
         report.flags = {"--max-work-group-size", std::to_string(*ownLimit)};
         result = fold(input, own);
@@ -301,7 +302,7 @@ private:
 
   void listKeptVariables(KernelReport &report, FoldOptions own, const FoldResult &result) const {
     // After helpers are added, lines are no longer the user's. A fold without them has those.
-    own.popcount = PopcountForm::AsWritten;
+    own.kernelShapes[own.kernels.front()].popcount = PopcountForm::AsWritten;
     std::erase_if(own.traits.lackedFeatures, [](const std::string &feature) {
       return feature != collectivesFeature && !isSubGroupExtension(feature);
     });

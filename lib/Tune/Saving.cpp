@@ -53,14 +53,20 @@ Options optionsOf(const TunedKernel &kernel, const LaunchOptions &launch) {
   return options;
 }
 
-void warnOfClashes(const TunedKernel &kernel, const TunedDevice &device, const Winners &earlier) {
-  BuildOptions build;
-  for (const std::string &flag : kernel.winner().macroFlags(kernel.tuning.parameters))
-    build.take({&flag, 1});
+/// A macro holds for the whole source.
+void warnOfMacros(const TunedKernel &kernel, const TunedDevice &device, const Winners &earlier) {
+  const Subject &subject = kernel.winnerSubject();
+  std::vector<MacroOption> macros;
+  for (const std::string &name : kernel.pinnedMacros())
+    macros.push_back(*subject.fold.build.findMacro(name));
+  if (!macros.empty() && readKernels(subject).size() > 1)
+    report({{Diagnostic::Severity::Note,
+             "later folds define the winner's macros for all kernels of the source, and only '" +
+                 kernel.name() + "' was validated with them"}});
   for (const Winner &other : earlier.all)
     if (other.device == device && other.kernel != kernel.name())
       if (std::optional<Diagnostic> clash =
-              findClash(other, {.kernel = kernel.name(), .macros = build.macros}))
+              findClash(other, {.kernel = kernel.name(), .macros = macros}))
         report({*clash});
 }
 
@@ -73,7 +79,7 @@ std::string chooseSettingsFile(const std::string &source, const TuneOptions &opt
   std::string path = options.settingsFile.empty() ? findSettingsFile(source) : options.settingsFile;
   if (path.empty())
     path = std::filesystem::path(source).replace_filename(".clfold");
-  checkNothingIsReplaced({options.output, options.results}, {path});
+  checkNothingIsReplaced({options.output, options.results, options.report}, {path});
   checkWritable(path);
   return path;
 }
@@ -86,11 +92,14 @@ void saveWinnersOf(std::span<const TunedKernel *const> kernels, const LaunchOpti
   std::vector<SavedWinner> winners;
   for (const TunedKernel *kernel : kernels) {
     winners.push_back({"", kernel->name(), device, optionsOf(*kernel, launch)});
-    warnOfClashes(*kernel, device, options.earlierWinners);
+    warnOfMacros(*kernel, device, options.earlierWinners);
   }
   std::string path = chooseSettingsFile(source, options);
+  bool isNew = !std::filesystem::exists(path);
   saveWinners(path, source, std::move(winners), options.keys);
-  std::cerr << "Saved in " << path << ", for " << device.str() << ".\n";
+  std::cerr << "Saved in " << path << ", for " << device.str()
+            << (isNew ? ". No depfile lists this new file yet, so make your build fold again.\n"
+                      : ".\n");
 }
 
 } // namespace clfold

@@ -77,9 +77,9 @@ public:
     if (!options.results.empty())
       for (const TunedKernel *kernel : kernels)
         replaceOutput(resultsFileOf(*kernel), formatT4(kernel->tuning));
+    page.write(result, command);
     if (options.saves)
       saveWinnersOf(kernels, launch, input, options);
-    page.write(result, command);
   }
 
 private:

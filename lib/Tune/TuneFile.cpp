@@ -80,10 +80,10 @@ void tuneFile(LaunchOptions launch, const TuneOptions &options, const TypedComma
   replaceOutput(options.output, *result.output);
   if (!options.results.empty())
     replaceOutput(options.results, formatT4(kernel.tuning));
-  if (options.saves)
-    saveWinnersOf(all, launch, input, options);
   page.add(kernel);
   page.write(result, command);
+  if (options.saves)
+    saveWinnersOf(all, launch, input, options);
 }
 
 } // namespace clfold

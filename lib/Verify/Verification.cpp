@@ -1,6 +1,7 @@
 #include "Verification.h"
 
 #include "clfold/Fold/EarlierFolds.h"
+#include "clfold/Fold/Shapes.h"
 #include "clfold/Frontend/Encoding.h"
 #include "clfold/Frontend/Files.h"
 #include "clfold/Geometry/PlanText.h"
@@ -107,7 +108,7 @@ private:
     for (;;) {
       Judgement judgement = validator.judge(candidate.text);
       std::optional<uint64_t> &limit = subject.fold.limits.groupItems;
-      if (!options.against.empty() || subject.fold.physicalSize ||
+      if (!options.against.empty() || fixesPhysicalSize(subject.fold, subject.signature.kernel) ||
           judgement.kernelLimit.value_or(0) == 0 || judgement.kernelLimit >= limit)
         return judgement;
       limit = judgement.kernelLimit;

@@ -38,7 +38,14 @@ global 384 and local 96. Arguments, offsets and results stay the same.)",
 bool runFold(Invocation &given, const TypedCommand &typed) {
   const UsedSettings &used = given.settings;
   if (given.showsSettings) {
-    replaceOutput("-", used.path.empty() ? "" : used.path + "\n" + shellLine(used.words) + "\n");
+    std::string text = used.path.empty() ? "" : used.path + "\n" + shellLine(used.words) + "\n";
+    for (const SavedWinner &winner : used.winners) {
+      text += winner.kernel + " on " + winner.device.str() + ":";
+      for (const std::vector<std::string> &words : winner.options)
+        text += " " + shellLine(words);
+      text += "\n";
+    }
+    replaceOutput("-", text);
     return true;
   }
   given.plain.settingsFile = used.path;

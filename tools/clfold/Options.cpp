@@ -75,6 +75,12 @@ void addLocalArgument(AnyLaunch &to, Value value) {
   to.argumentElements[name] = *count;
 }
 
+/// `--jam=1` and `--jam=false` are mistakes, also where an unknown kernel is none.
+bool mayBeKernel(std::string_view name) {
+  return !name.empty() && !std::isdigit(static_cast<unsigned char>(name[0])) &&
+         name.find('=') == std::string_view::npos && name != "true" && name != "false";
+}
+
 /// The effect of an option that `chooses` for the kernel that it names, or else for all. That gets
 /// the value without the name.
 Option::Effect forShape(Invocation &to, std::function<void(ShapeChoices &, Value)> chooses) {
@@ -84,7 +90,7 @@ Option::Effect forShape(Invocation &to, std::function<void(ShapeChoices &, Value
     bool isNamed = equals != std::string::npos;
     if (isNamed)
       rest.text.erase(0, equals + 1);
-    if (equals == 0)
+    if (isNamed && !mayBeKernel(value.text.substr(0, equals)))
       value.reject("KERNEL=VALUE, with the name of a kernel");
     chooses(isNamed ? to.fold.kernelShapes[value.text.substr(0, equals)] : to.shape, rest);
     applyShape(to.shape, to.fold);
@@ -95,8 +101,8 @@ Option::Effect forShape(Invocation &to, std::function<void(ShapeChoices &, Value
 Option::Effect switchesShape(Invocation &to, std::function<void(ShapeChoices &)> chooses) {
   return [&to, chooses = std::move(chooses)](Value value) {
     bool isNamed = value.words.front() != value.name;
-    if (isNamed && (value.text.empty() || value.text.find('=') != std::string::npos))
-      value.reject("the name of a kernel");
+    if (isNamed && !mayBeKernel(value.text))
+      value.reject("the name of a kernel; did you mean " + value.name + "?");
     chooses(isNamed ? to.fold.kernelShapes[value.text] : to.shape);
     applyShape(to.shape, to.fold);
   };
