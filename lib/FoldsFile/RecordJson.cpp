@@ -49,6 +49,10 @@ Json jsonOfField(const std::string &name, const std::string &value) {
   return isUtf8(value) ? Json(value) : Json{{latin1Key, fromLatin1(value)}};
 }
 
+bool isEmptyText(const Json &value) {
+  return value.is_string() && value.get_ref<const std::string &>().empty();
+}
+
 std::string fieldOf(const std::string &name, const JsonValue &value) {
   if (name == planName)
     return formatJson(value.json());
@@ -66,7 +70,7 @@ Json jsonOf(const Record &record) {
     byName[name].push_back(jsonOfField(name, value));
   Json object = Json::object();
   for (auto &[name, values] : byName)
-    if (values.size() > 1 || values.front() != "")
+    if (values.size() > 1 || !isEmptyText(values.front()))
       object[replacing(name, ' ', '_')] = std::move(values.size() > 1 ? values : values.front());
   return object;
 }
