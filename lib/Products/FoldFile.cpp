@@ -42,6 +42,23 @@ public:
     return *untuned;
   }
 
+  /// For devices without winners. Under a limit, a kernel that has no size would not be folded, so
+  /// it gets the one that its tuning began with.
+  Outcome untunedBeside(const std::vector<TunedDevice> &devices) {
+    if (setup.fold.localSize || (job.products.limits.empty() && !setup.fold.limits.limitsSize()))
+      return plain();
+    FoldSetup sized = setup;
+    for (const TunedDevice &device : devices) {
+      WinnersInForce chosen = chooseWinners(job.winners, device, source, setup.fold);
+      for (const Winner &winner : chosen.winners)
+        if (chosen.macros.empty() && chosen.sizes.contains(winner.kernel))
+          sized.fold.kernelSizes.try_emplace(winner.kernel,
+                                             winner.replaced.value_or(*winner.logical));
+    }
+    Outcome outcome = foldForEachLimit(sized, {});
+    return outcome.isRefused ? plain() : outcome;
+  }
+
   /// The plain fold, if the winners would make it fail. `staysOnDevice` lets it leave out the
   /// workarounds that the device has no need of.
   Outcome tunedFor(const TunedDevice &device, bool staysOnDevice) {
@@ -119,7 +136,7 @@ HostDevice hostDeviceOf(const TunedDevice &device) {
 std::vector<LimitFolds> foldForEachDevice(ProgramFolder &folder,
                                           const std::vector<TunedDevice> &devices,
                                           Diagnostics &diagnostics) {
-  std::vector<ProgramFolder::Outcome> outcomes{folder.plain()};
+  std::vector<ProgramFolder::Outcome> outcomes{folder.untunedBeside(devices)};
   // A source may have no value of its own for a macro that was tuned.
   if (outcomes[0].isRefused)
     outcomes[0] = folder.tunedFor(devices.front(), /*staysOnDevice=*/false);

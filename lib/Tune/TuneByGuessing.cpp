@@ -4,6 +4,7 @@
 #include "Rebuild.h"
 #include "Saving.h"
 #include "clfold/Frontend/Files.h"
+#include "clfold/Target/Drivers.h"
 #include "clfold/Tune/Results.h"
 #include "clfold/Verify/Guess.h"
 
@@ -32,6 +33,26 @@ struct KernelOutcome {
 std::string firstError(const Refusal &refusal) {
   auto error = std::ranges::find(refusal.reasons, Severity::Error, &Diagnostic::severity);
   return error == refusal.reasons.end() ? refusal.what() : error->message;
+}
+
+/// A guess has a group or two, whose time is mostly the driver's. Returns `small` unless a launch
+/// with many more groups works too.
+WrittenLaunch enlarge(Subject subject, GivenLaunch given, WrittenLaunch small) {
+  constexpr uint64_t wantedItems = 32'768;
+  Extents &global = given.globalSize;
+  Seconds left = given.deadline - Clock::now();
+  // The user's arguments may bound the size, and so may a race between groups.
+  if (!global.empty() || !given.values.empty() || isOclgrind(subject.device.info) ||
+      left <= Seconds(0) || sizeOf(small.geometry.globalSize) == small.logicalSize)
+    return small;
+  given.logicalSize = small.logicalSize;
+  global = small.geometry.globalSize;
+  while (sizeOf(global).items() < wantedItems)
+    *std::ranges::min_element(global) *= 2;
+  subject.timeout =
+      std::min(subject.timeout, std::chrono::ceil<std::chrono::milliseconds>(left / 2));
+  LaunchGuess large = guessLaunch(subject, given);
+  return large.obstacle.empty() ? *large.launch : small;
 }
 
 class FileTuner {
@@ -103,6 +124,7 @@ private:
       report(lines);
       return;
     }
+    guess.launch = enlarge(subject, kernel.given, *guess.launch);
     setLaunch(subject, *guess.launch, launch.seed);
     std::cerr << "Guessed for " << kernel.name() << ": " << kernel.flagsFor(*guess.launch) << "\n";
     outcome.tuned = std::make_unique<TunedKernel>(std::move(subject), launch, options);
@@ -200,9 +222,10 @@ private:
                                           kernel.name() + "=SIZE if your host has another")});
     }
     if (!launch.globalSize && !winners().empty())
-      doubts.push_back({Severity::Note,
-                        "guessed launches are small, and the best shape may depend on the size; "
-                        "--global-size and --arg are kept where you give them"});
+      doubts.push_back(
+          {Severity::Note,
+           "guessed launches are not real ones, and the best shape may depend on the size; "
+           "--global-size and --arg are kept where you give them"});
     report(doubts);
   }
 
