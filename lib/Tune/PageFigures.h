@@ -34,7 +34,8 @@ private:
   /// `valueOf` gives a pair: what orders the values, and the value's name.
   template <class ValueOf> std::vector<Group> groupBy(ValueOf valueOf) const;
   std::vector<Group> groupByMacro(size_t parameter) const;
-  Html compare(const std::string &choice, const std::vector<Group> &groups, const Html &caption) const;
+  Html compare(const std::string &choice, const std::vector<Group> &groups,
+               const Html &caption) const;
   Html spreadOf(const std::vector<size_t> &runners) const;
   ChartPoint pointOf(size_t trial) const;
 

@@ -22,7 +22,7 @@ void checkOutputs(const LaunchOptions &launch, const TuneOptions &options,
            std::filesystem::weakly_canonical(std::filesystem::absolute(one)) ==
                std::filesystem::weakly_canonical(std::filesystem::absolute(other));
   };
-  for (auto [option, path] :
+  for (const auto &[option, path] :
        {std::pair("--results", options.results), {"--report", options.report}})
     if (areSame(path, options.output))
       throw UsageError(option + (" and the kernel would both go to '" + options.output) +
