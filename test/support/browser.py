@@ -9,6 +9,7 @@ import signal
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import Any
 
 FLAGS = (
     "--headless",
@@ -27,11 +28,11 @@ FLAGS = (
 
 
 class Browser:
-    def __enter__(self):
+    def __enter__(self) -> "Browser":
         self.home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         commands, answers = os.pipe(), os.pipe()
 
-        def connect():
+        def connect() -> None:
             ends = [fcntl.fcntl(end, fcntl.F_DUPFD, 10) for end in (commands[0], answers[1])]
             os.dup2(ends[0], 3)
             os.dup2(ends[1], 4)
@@ -52,19 +53,21 @@ class Browser:
         os.close(commands[0])
         os.close(answers[1])
         self.commands, self.answers = commands[1], answers[0]
-        self.unread, self.count, self.events, self.session = b"", 0, [], {}
+        self.unread, self.count = b"", 0
+        self.events: list[Any] = []
+        self.session: dict[str, str] = {}
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", **target, flatten=True)
         for domain in ("Page", "Network", "Log"):
             self.call(f"{domain}.enable")
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
         self.home.cleanup()
 
-    def receive(self):
+    def receive(self) -> Any:
         while b"\0" not in self.unread:
             assert select.select([self.answers], [], [], 300)[0], "the browser hangs"
             more = os.read(self.answers, 1 << 20)
@@ -76,7 +79,7 @@ class Browser:
             self.events.append(message)
         return message
 
-    def call(self, method, **params):
+    def call(self, method: str, **params: object) -> Any:
         self.count += 1
         request = {"id": self.count, "method": method, "params": params, **self.session}
         os.write(self.commands, json.dumps(request).encode() + b"\0")
@@ -85,11 +88,11 @@ class Browser:
         assert "error" not in message, message
         return message["result"]
 
-    def seen(self, method):
+    def seen(self, method: str) -> list[Any]:
         """The events of that kind since the page was opened."""
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, path):
+    def open(self, path: str) -> str:
         url = Path(path).resolve().as_uri()
         self.events.clear()
         self.call("Page.navigate", url=url)
@@ -97,18 +100,18 @@ class Browser:
             pass
         return url
 
-    def show(self, width, scheme="light", media="screen"):
+    def show(self, width: int, scheme: str = "light", media: str = "screen") -> None:
         size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **size)
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.call("Emulation.setEmulatedMedia", media=media, features=features)
 
-    def evaluate(self, script):
+    def evaluate(self, script: str) -> Any:
         answer = self.call("Runtime.evaluate", expression=script, returnByValue=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
-    def screenshot(self, path):
+    def screenshot(self, path: str) -> None:
         size = self.call("Page.getLayoutMetrics")["cssContentSize"]
         shot = self.call(
             "Page.captureScreenshot", captureBeyondViewport=True, clip={**size, "scale": 1}
