@@ -156,7 +156,8 @@ std::map<std::string, PopcountForm> settleCountForms(const std::vector<Kernel> &
   for (const Kernel &kernel : kernels)
     if (options.kernels.empty() || llvm::is_contained(options.kernels, kernel.name))
       forms[kernel.name] = optionsForKernel(options, kernel.name).popcount;
-  if (!forms.empty() && llvm::all_of(forms, [&](const auto &own) { return own.second == forms.begin()->second; }))
+  if (!forms.empty() &&
+      llvm::all_of(forms, [&](const auto &own) { return own.second == forms.begin()->second; }))
     options.popcount = forms.begin()->second;
   std::erase_if(forms, [&](const auto &own) { return own.second == options.popcount; });
   return forms;
