@@ -189,6 +189,8 @@ QueryResponse decodeDevices(const JsonValue &header) {
   response.selected = header.at("selected").unsignedInteger();
   if (response.selected >= response.devices.size())
     header.at("selected").fail("there is no such device");
+  if (std::optional<JsonValue> machine = header.find("machine"))
+    response.machine = machine->string();
   return response;
 }
 

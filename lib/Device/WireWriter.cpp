@@ -111,7 +111,10 @@ Json encode(const QueryResponse &response) {
                        {"vector_width", device.vectorWidth},
                        {"extensions", device.extensions},
                        {"features", device.features}});
-  return {{"response", "query"}, {"devices", devices}, {"selected", response.selected}};
+  return {{"response", "query"},
+          {"devices", devices},
+          {"selected", response.selected},
+          {"machine", response.machine}};
 }
 
 Json encode(const BuildResponse &response) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <sstream>
 
 namespace clfold {
@@ -67,6 +68,12 @@ bool spoilsWorker(const ErrorResponse &error) {
 }
 
 } // namespace
+
+std::string thisMachine() {
+  std::string id;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> id;
+  return id;
+}
 
 /// One running worker, and the data that it holds.
 class WorkerClient::Connection {
@@ -152,7 +159,7 @@ private:
 };
 
 WorkerClient::WorkerClient(WorkerCommand command, const std::atomic<bool> *interrupted)
-    : command(std::move(command)), interrupted(interrupted) {}
+    : start(std::move(command)), interrupted(interrupted) {}
 WorkerClient::WorkerClient(WorkerClient &&) noexcept = default;
 WorkerClient &WorkerClient::operator=(WorkerClient &&) noexcept = default;
 WorkerClient::~WorkerClient() = default;
@@ -173,28 +180,46 @@ Response WorkerClient::ask(const Request &request, Seconds timeout) {
   return response;
 }
 
+Seconds WorkerClient::withinDeadline(Seconds timeout) const {
+  if (!deadline)
+    return timeout;
+  Seconds left = *deadline - std::chrono::steady_clock::now();
+  return std::min(timeout, std::max(left, Seconds(0.001)));
+}
+
+Response WorkerClient::greet() try {
+  connection = std::make_unique<Connection>(start, interrupted);
+  Response greeting =
+      connection->exchange(QueryRequest{start.device}, withinDeadline(start.startTimeout),
+                           lastPrinted, /*isGreeting=*/true);
+  if (const auto *found = std::get_if<QueryResponse>(&greeting)) {
+    // A scheduler may give the next worker another node.
+    const std::string &name = found->devices[found->selected].name;
+    if (deviceName.value_or(name) != name)
+      throw LaunchError("its device is now " + name + ", and no longer " + *deviceName);
+    deviceName = name;
+    lastMachine = found->machine;
+  }
+  return greeting;
+} catch (const LaunchError &error) {
+  return failure(Cause::NotStarted, error.what());
+}
+
 Response WorkerClient::startAndAsk(const Request &request, Seconds timeout) {
   // This request is not to blame for a worker that died while it was idle.
   if (!connection || !connection->isRunning()) {
     stop();
-    Response greeting;
-    try {
-      connection = std::make_unique<Connection>(command, interrupted);
-      greeting = connection->exchange(QueryRequest{command.device}, command.startTimeout,
-                                      lastPrinted, /*isGreeting=*/true);
-    } catch (const LaunchError &error) {
-      greeting = failure(Cause::NotStarted, error.what());
-    }
+    Response greeting = greet();
     if (auto *error = std::get_if<ErrorResponse>(&greeting)) {
       std::string words;
-      for (const std::string &word : command.words)
+      for (const std::string &word : start.words)
         words.append(words.empty() ? "" : " ").append(word);
       error->message = "cannot start '" + words + "': " + error->message;
       error->cause = Cause::NotStarted;
       return greeting;
     }
   }
-  return connection->exchange(request, timeout, lastPrinted);
+  return connection->exchange(request, withinDeadline(timeout), lastPrinted);
 }
 
 } // namespace clfold

@@ -6,10 +6,16 @@ clfold_library(Tune
   Chart.cpp
   ChartAxis.cpp
   DeviceBench.cpp
+  Exploration.cpp
   Expression.cpp
   ExpressionParser.cpp
+  Final.cpp
+  FirstTiming.cpp
+  FoldSearch.cpp
   Html.cpp
+  JointSearch.cpp
   LaunchFormulas.cpp
+  MacroWalk.cpp
   Page.cpp
   PageFigures.cpp
   PageFile.cpp
@@ -20,13 +26,16 @@ clfold_library(Tune
   Rebuild.cpp
   Results.cpp
   Saving.cpp
-  Search.cpp
+  Schedule.cpp
   Space.cpp
+  Subjects.cpp
+  Surrogate.cpp
   T1Arguments.cpp
   T1File.cpp
   TuneByGuessing.cpp
-  TunedKernel.cpp
   TuneFile.cpp
+  TunedKernel.cpp
   Tuner.cpp
-  Variant.cpp)
+  Variant.cpp
+  WorkerPool.cpp)
 target_include_directories(clfoldTune PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -4,6 +4,7 @@
 #include "clfold/Target/TargetName.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace clfold {
@@ -11,10 +12,6 @@ namespace {
 
 using Cause = ErrorResponse::Cause;
 using Outcome = Judgement::Outcome;
-
-/// The first timing only has to find the finalists.
-constexpr double firstTimingSeconds = 0.15;
-constexpr double maxFirstRounds = 20;
 
 Fate fateOf(Cause cause) {
   return cause == Cause::BuildFailed   ? Fate::BuildFailed
@@ -52,17 +49,66 @@ FoldOptions optionsFor(const Subject &subject, const Variant &variant) {
   return options;
 }
 
+/// Until the result is destroyed.
+auto limitRequests(WorkerClient &client, double seconds) {
+  using Clock = DeviceBench::Clock;
+  constexpr double longest = 1e8; // The clock must be able to count that far.
+  client.setDeadline(Clock::now() +
+                     std::chrono::ceil<Clock::duration>(Seconds(std::min(seconds, longest))));
+  return llvm::make_scope_exit([&client] { client.setDeadline({}); });
+}
+
+/// The runners of a race that get the same arguments, apart from the sizes of local memory.
+struct Heat {
+  TimeRequest request;
+  std::vector<size_t> runners;
+};
+
+void enter(std::vector<Heat> &heats, size_t runner, const Trial &trial, Subject subject) {
+  std::vector<Argument> &arguments = subject.launch.arguments;
+  std::vector<uint64_t> localBytes;
+  for (const Argument &argument : arguments)
+    if (argument.kind == Argument::Kind::Local)
+      localBytes.push_back(argument.localBytes);
+  PlannedProgram program = subject.candidate(trial.text);
+  Geometry geometry = subject.launch.geometry.withLocalSize(extentsOf(trial.variant.logical),
+                                                            subject.fold.launch.isNonUniform);
+  auto heat = llvm::find_if(heats, [&](const Heat &each) {
+    return std::ranges::equal(
+        each.request.arguments, arguments, [](const Argument &a, const Argument &b) {
+          return a == b || (a.kind == Argument::Kind::Local && b.kind == a.kind);
+        });
+  });
+  if (heat == heats.end()) {
+    heat =
+        heats.insert(heat, {{.kernel = subject.launch.kernel, .arguments = std::move(arguments)}});
+    localBytes.clear();
+  }
+  heat->request.contenders.push_back({std::move(program.source), std::move(geometry),
+                                      std::move(localBytes), std::move(program.plan)});
+  heat->runners.push_back(runner);
+}
+
 } // namespace
 
-DeviceBench::DeviceBench(Subject &subject, Validator &validator, Clock::time_point start,
-                         const std::atomic<bool> &interrupted,
-                         std::chrono::milliseconds userTimeout)
-    : subject(subject), validator(validator), start(start), interrupted(interrupted),
-      userTimeout(Seconds(userTimeout).count()) {}
+DeviceBench::DeviceBench(const Subject &subject, const Validator &validator,
+                         Clock::time_point start, const std::atomic<bool> &interrupted,
+                         std::chrono::milliseconds userTimeout, const Problem *problem,
+                         const std::vector<TargetDevice> &moreWorkers, unsigned mostJobs)
+    : validator(validator), problem(problem), subjects(subject, problem),
+      workers(poolWorkers(subject, moreWorkers, mostJobs)), start(start), interrupted(interrupted),
+      userTimeout(userTimeout) {}
+
+void DeviceBench::beginFinal(size_t worker) {
+  for (auto [index, other] : llvm::enumerate(workers))
+    if (other.isCopy && index != worker)
+      other.target.client->stop();
+}
 
 double DeviceBench::now() { return Seconds(Clock::now() - start).count(); }
 
 bool DeviceBench::mayUseLocalArrays(const Variant &variant) {
+  const Subject &subject = subjects.outline(variant.macros);
   if (llvm::any_of(subject.launch.arguments,
                    [](const Argument &argument) { return argument.kind == Argument::Kind::Local; }))
     return true;
@@ -76,9 +122,10 @@ bool DeviceBench::mayUseLocalArrays(const Variant &variant) {
   return true;
 }
 
-void DeviceBench::findDefaultSize(Space &space, const Size &logical) const {
+void DeviceBench::findDefaultSize(Space &space, const Size &logical) {
   if (space.fixed.physical)
     return;
+  const Subject &subject = subjects.outline(space.macros);
   FoldOptions options = subject.fold;
   if (!subject.choosesSize())
     options.kernelSizes[subject.launch.kernel] = logical;
@@ -86,32 +133,79 @@ void DeviceBench::findDefaultSize(Space &space, const Size &logical) const {
     space.defaultSizes[logical] = kernel.mapping.physical;
 }
 
+void DeviceBench::addLocalSizes(Space &space) {
+  // Overrunning a local array can go unnoticed, so such a kernel gets no larger groups.
+  Size global = sizeOf(subjects.outline(space.macros).launch.geometry.globalSize);
+  space.otherLogicalSizes =
+      otherLocalSizes(space.model, global, space.logical, usesLocalArrays ? space.logical : global);
+}
+
 Space DeviceBench::space(const Space::Fixed &fixed, bool triesLocalSizes) {
+  const Subject &subject = subjects.outline({});
+  first = {.logical = subject.logicalSize(),
+           .limits = subject.fold.limits,
+           .model = CostModel(traitsOf({"", subject.device.info})),
+           .fixed = fixed};
+  if (problem) {
+    first.parameters = problem->parameters();
+    first.macros.resize(first.parameters.size());
+    first.allows = [problem = problem](const MacroChoice &macros) {
+      return problem->allows(macros);
+    };
+    first.mostChoices = problem->mostChoices();
+  }
+  findDefaultSize(first, first.logical);
+  first.mapsCounts = resultOf(first.baseline()).mapsCounts;
+  for (const FoldedKernel &kernel : resultOf(first.baseline()).kernels)
+    first.subGroupWidth = kernel.needsWidth ? kernel.subGroupWidth : 0;
+  this->triesLocalSizes = triesLocalSizes;
+  if (!triesLocalSizes)
+    return first;
+  // Other macros may bring local arrays.
+  usesLocalArrays = !first.parameters.empty() || mayUseLocalArrays(first.baseline());
+  addLocalSizes(first);
+  for (const Size &logical : first.otherLogicalSizes)
+    findDefaultSize(first, logical);
+  return first;
+}
+
+std::optional<Space> DeviceBench::spaceFor(const MacroChoice &macros) try {
+  std::shared_lock sharing(localCores);
+  const Subject &subject = subjects.outline(macros);
   Space space{.logical = subject.logicalSize(),
               .limits = subject.fold.limits,
-              .model = CostModel(traitsOf({"", subject.device.info})),
-              .fixed = fixed};
-  findDefaultSize(space, space.logical);
-  space.mapsCounts = resultOf(space.baseline()).mapsCounts;
-  for (const FoldedKernel &kernel : resultOf(space.baseline()).kernels)
-    space.subGroupWidth = kernel.needsWidth ? kernel.subGroupWidth : 0;
-  if (!triesLocalSizes)
-    return space;
-  // Overrunning a local array can go unnoticed, so such a kernel gets no larger groups.
-  Size global = sizeOf(subject.launch.geometry.globalSize);
-  space.otherLogicalSizes =
-      otherLocalSizes(space.model, global, space.logical,
-                      mayUseLocalArrays(space.baseline()) ? space.logical : global);
-  for (const Size &logical : space.otherLogicalSizes)
-    findDefaultSize(space, logical);
+              .model = first.model,
+              .mapsCounts = first.mapsCounts,
+              .subGroupWidth = first.subGroupWidth,
+              .fixed = first.fixed,
+              .macros = macros};
+  // That costs a fold, and the model mostly knows as much.
+  if (space.subGroupWidth)
+    findDefaultSize(space, space.logical);
+  if (triesLocalSizes && !subject.signature.requiredSize)
+    addLocalSizes(space);
   return space;
+} catch (const Refusal &) {
+  return std::nullopt;
+} catch (const LaunchError &) {
+  return std::nullopt;
 }
 
 const FoldResult &DeviceBench::resultOf(const Variant &variant) {
-  auto [entry, isNew] = results.try_emplace(variant);
-  if (isNew)
-    entry->second = clfold::fold(subject.source, optionsFor(subject, variant));
-  return entry->second;
+  if (std::scoped_lock lock(resultsMutex); results.contains(variant))
+    return results.at(variant);
+  FoldResult result;
+  try {
+    std::shared_lock sharing(localCores);
+    const Subject &subject = subjects.outline(variant.macros);
+    result = clfold::fold(subject.source, optionsFor(subject, variant));
+  } catch (const Refusal &refusal) {
+    result.diagnostics = refusal.reasons;
+  } catch (const LaunchError &error) {
+    result.diagnostics = {{Diagnostic::Severity::Error, error.what()}};
+  }
+  std::scoped_lock lock(resultsMutex);
+  return results.try_emplace(variant, std::move(result)).first->second;
 }
 
 void prepareForShipping(FoldOptions &options, const std::vector<std::string> &deviceOptions,
@@ -129,6 +223,7 @@ void prepareForShipping(FoldOptions &options, const std::vector<std::string> &de
 }
 
 FoldResult DeviceBench::foldForShipping(const Variant &variant, const std::string &kernelSuffix) {
+  const Subject &subject = subjects.outline(variant.macros);
   FoldOptions options = optionsFor(subject, variant);
   const std::vector<std::string> &flags = resultOf(variant).deviceOptions;
   prepareForShipping(options, flags, kernelSuffix);
@@ -138,6 +233,7 @@ FoldResult DeviceBench::foldForShipping(const Variant &variant, const std::strin
 }
 
 std::optional<Traits> DeviceBench::traitsThatMatter(const Variant &variant) {
+  const Subject &subject = subjects.outline(variant.macros);
   FoldOptions options = optionsFor(subject, variant);
   Traits hardware = withFaultsOf({}, options.traits);
   Traits faults;
@@ -162,85 +258,77 @@ Bench::Folded DeviceBench::fold(const Variant &variant) {
   return {result.output, error == result.diagnostics.end() ? "" : error->message};
 }
 
-Geometry DeviceBench::logicalGeometry(const Variant &variant) const {
-  return subject.launch.geometry.withLocalSize(extentsOf(variant.logical),
-                                               subject.fold.launch.isNonUniform);
-}
-
-Measurement DeviceBench::validateAndTime(const Trial &trial, double deadline) {
-  auto allowed = [&] { return Seconds(std::clamp(deadline - now(), 0.001, userTimeout)); };
-  Measurement measured;
-  auto fail = [&](Fate fate, std::string reason) {
-    measured.fate = fate;
-    measured.reason = std::move(reason);
-    return measured;
-  };
-
-  double began = now();
-  Response built = subject.device.client->ask(BuildRequest{subject.program(trial.text)}, allowed());
-  measured.buildSeconds = now() - began;
-  if (const auto *error = std::get_if<ErrorResponse>(&built))
-    return fail(error->cause == Cause::Crashed ? Fate::BuildFailed : fateOf(error->cause),
-                error->message);
-
-  began = now();
-  subject.timeout = std::chrono::ceil<std::chrono::milliseconds>(allowed());
-  Judgement judgement = validator.judge(trial.text, trial.variant.logical);
-  measured.validationSeconds = now() - began;
-  if (!judgement.passes())
-    return fail(fateOf(judgement.outcome), judgement.detail);
-
-  double once = std::max(1e-9 * judgement.nanoseconds, 1e-9);
-  double affordable = (deadline - now()) / (2 * once) - 1;
-  measured.times = {once};
-  if (affordable < 1)
-    return measured;
-  double rounds = std::min(std::clamp(firstTimingSeconds / once, 3.0, maxFirstRounds), affordable);
-  began = now();
-  Race alone = race({&trial}, static_cast<uint64_t>(rounds), deadline - now());
-  measured.benchmarkSeconds = now() - began;
-  if (alone.fate != Fate::Valid) {
-    measured.times.clear();
-    return fail(alone.fate, alone.reason);
-  }
-  measured.times = alone.times.front();
-  return measured;
-}
-
-Measurement DeviceBench::measure(const Trial &trial, double limit) {
-  Measurement measured = validateAndTime(trial, now() + limit);
+Upshot DeviceBench::upshotOf(const ErrorResponse &error) const {
   // The signal may have reached the worker too, which then seems to have crashed.
-  if (interrupted && measured.fate != Fate::Valid && measured.fate != Fate::Wrong) {
-    measured.fate = Fate::Unfinished;
-    measured.reason = "interrupted";
+  if (interrupted)
+    return {Fate::Unfinished, "interrupted"};
+  bool hasEnded = error.cause == Cause::Crashed || error.cause == Cause::TimedOut;
+  return {fateOf(error.cause), error.message,
+          error.cause == Cause::NotStarted ? Harm::WorkerAbsent
+          : hasEnded                       ? Harm::WorkerEnded
+                                           : Harm::None};
+}
+
+Measurement DeviceBench::validate(const Trial &trial, double limit, size_t worker) {
+  WorkerClient &client = *workers[worker].target.client;
+  auto limited = limitRequests(client, limit);
+  Subject subject = subjects.whole(trial.variant.macros);
+  subject.device = workers[worker].target;
+  subject.timeout = userTimeout;
+
+  Measurement measured;
+  Upshot &upshot = measured;
+  double began = now();
+  Response built = client.ask(BuildRequest{subject.program(trial.text)}, userTimeout);
+  measured.buildSeconds = now() - began;
+  if (const auto *error = std::get_if<ErrorResponse>(&built)) {
+    upshot = upshotOf(*error);
+    if (error->cause == Cause::Crashed && !interrupted)
+      upshot.fate = Fate::BuildFailed;
+    // It got no context, as on a GPU that serves one process at a time.
+    if (error->cause == Cause::LaunchFailed && worker != 0)
+      upshot.harm = Harm::WorkerAbsent;
+    return measured;
   }
+
+  began = now();
+  Judgement judgement = validator.judge(subject, trial.text, trial.variant.logical);
+  measured.validationSeconds = now() - began;
+  Fate fate = fateOf(judgement.outcome);
+  if (fate == Fate::Valid)
+    measured.times = {std::max(1e-9 * judgement.nanoseconds, 1e-9)};
+  else if (interrupted && fate != Fate::Wrong)
+    upshot = {Fate::Unfinished, "interrupted"};
+  else
+    upshot = {fate, judgement.detail,
+              fate == Fate::Crashed || fate == Fate::TimedOut ? Harm::WorkerEnded : Harm::None};
   return measured;
 }
 
 Bench::Race DeviceBench::race(const std::vector<const Trial *> &runners, uint64_t rounds,
-                              double limit) {
-  TimeRequest request{
-      .kernel = subject.launch.kernel, .arguments = subject.launch.arguments, .rounds = rounds};
-  for (const Trial *trial : runners) {
-    PlannedProgram program = subject.candidate(trial->text);
-    request.contenders.push_back(
-        {std::move(program.source), logicalGeometry(trial->variant), {}, std::move(program.plan)});
-  }
-  Response response =
-      subject.device.client->ask(std::move(request), Seconds(std::max(limit, 0.001)));
-  if (const auto *error = std::get_if<ErrorResponse>(&response))
-    return {interrupted ? Fate::Unfinished : fateOf(error->cause), error->message};
+                              double limit, size_t worker) {
+  WorkerClient &client = *workers[worker].target.client;
+  auto limited = limitRequests(client, limit);
+  std::vector<Heat> heats;
+  for (auto [index, trial] : llvm::enumerate(runners))
+    enter(heats, index, *trial, subjects.whole(trial->variant.macros));
 
-  const auto &timed = std::get<TimeResponse>(response);
-  hasUsedWallClock |= timed.isWallClock;
-  if (timed.nanoseconds.size() != runners.size() ||
-      llvm::any_of(timed.nanoseconds, [&](const auto &times) { return times.size() != rounds; }))
-    return {Fate::Crashed, "the worker did not time every launch"};
+  std::unique_lock alone(localCores, std::defer_lock);
+  if (workers[worker].isLocal)
+    alone.lock();
   Race result;
-  for (const std::vector<uint64_t> &nanoseconds : timed.nanoseconds) {
-    std::vector<double> &times = result.times.emplace_back();
-    for (uint64_t time : nanoseconds)
-      times.push_back(1e-9 * time);
+  result.times.resize(runners.size());
+  for (Heat &heat : heats) {
+    heat.request.rounds = rounds;
+    Response response = client.ask(std::move(heat.request), Seconds(limit));
+    if (const auto *error = std::get_if<ErrorResponse>(&response))
+      return {upshotOf(*error)};
+    const auto &timed = std::get<TimeResponse>(response);
+    if (timed.isWallClock)
+      hasUsedWallClock = true;
+    for (auto [runner, nanoseconds] : llvm::zip_equal(heat.runners, timed.nanoseconds))
+      for (uint64_t time : nanoseconds)
+        result.times[runner].push_back(1e-9 * time);
   }
   return result;
 }

@@ -10,16 +10,20 @@
 
 namespace clfold {
 
-ProgressDisplay::ProgressDisplay(Bench &bench, double budget, Size logical)
-    : bench(bench), budget(budget), logical(logical), isTerminal(llvm::errs().has_colors()) {}
+ProgressDisplay::ProgressDisplay(Bench &bench, double budget, const Space &space)
+    : bench(bench), budget(budget), space(space), isTerminal(llvm::errs().has_colors()) {}
 
 Progress ProgressDisplay::callbacks() {
-  return {[this](const Variant &variant) {
-            show(clock() + best + "trying " + variant.describe(logical));
-          },
+  return {[this](const Variant &variant) { show(clock() + best + "trying " + describe(variant)); },
           [this](const Trial &trial) { finish(trial); },
           [this](size_t count) {
             announce(clock() + "timing " + std::to_string(count) + " finalists in turns");
+          },
+          [this](const std::string &reason) {
+            announce(clock() + "a worker is lost, and the others go on: " +
+                     reason.substr(0, reason.find('\n')));
+            if (isTerminal)
+              std::cerr << "\n";
           }};
 }
 
@@ -32,7 +36,7 @@ void ProgressDisplay::finish(const Trial &trial) {
     bestSeconds = trial.seconds();
     best = "best " + formatSeconds(bestSeconds) + "; ";
   }
-  announce(clock() + trial.variant.describe(logical) + ": " + describeOutcome(trial));
+  announce(clock() + describe(trial.variant) + ": " + describeOutcome(trial));
   if (isTerminal && trial.fate == Fate::Wrong)
     std::cerr << "\n";
 }

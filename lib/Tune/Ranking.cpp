@@ -38,19 +38,24 @@ bool beats(const Trial &challenger, const Trial &holder) {
 }
 
 template <typename Key> std::vector<size_t> orderBy(const std::vector<Trial> &trials, Key key) {
+  std::vector<decltype(key(trials.front()))> keys;
+  keys.reserve(trials.size());
+  for (const Trial &trial : trials)
+    keys.push_back(key(trial));
   std::vector<size_t> order(trials.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](size_t index) { return std::pair(key(trials[index]), index); });
+  std::ranges::sort(order, {}, [&](size_t index) { return std::pair(keys[index], index); });
   return order;
 }
 
 } // namespace
 
-double Trial::seconds() const {
-  std::vector<double> sorted = evidenceOf(*this);
-  std::ranges::sort(sorted);
-  return sorted.empty() ? INFINITY : sorted[(sorted.size() - 1) / 4];
+double lowerQuartile(std::vector<double> times) {
+  std::ranges::sort(times);
+  return times.empty() ? INFINITY : times[(times.size() - 1) / 4];
 }
+
+double Trial::seconds() const { return lowerQuartile(evidenceOf(*this)); }
 
 std::vector<size_t> chooseFinalists(const std::vector<Trial> &trials, const Variant &baseline) {
   std::vector<size_t> finalists;

@@ -2,6 +2,7 @@
 
 #include "clfold/Support/Json.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Chrono.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -28,7 +29,24 @@ FateNames namesOf(Fate fate) {
   llvm_unreachable("every fate has names");
 }
 
-OrderedJson configurationOf(const Variant &variant) {
+std::string countConfigurations(const Tuning &tuning) {
+  if (tuning.parameters.empty())
+    return "";
+  std::set<MacroChoice> tried;
+  for (const Trial &trial : tuning.trials)
+    tried.insert(trial.variant.macros);
+  return llvm::formatv("{0} of {1}{2:f0} configurations of the parameters were tried.\n",
+                       tried.size(), tuning.countedConfigurations ? "" : "about ",
+                       tuning.configurations);
+}
+
+/// A number, if JSON spells one that way.
+OrderedJson valueOf(const std::string &text) {
+  OrderedJson parsed = OrderedJson::parse(text, nullptr, /*allow_exceptions=*/false);
+  return parsed.is_number() ? parsed : OrderedJson(text);
+}
+
+OrderedJson configurationOf(const Variant &variant, std::span<const TuningParameter> parameters) {
   OrderedJson keys;
   for (unsigned d = 0; d < dimensionCount; ++d) {
     keys[std::string("local_size_") + "xyz"[d]] = variant.logical[d];
@@ -41,6 +59,13 @@ OrderedJson configurationOf(const Variant &variant) {
                      : variant.popcount == PopcountForm::Masks ? "masks"
                                                                : "as written";
   keys["optimize"] = variant.optimises ? "on" : "off";
+  for (auto [parameter, index] : llvm::zip(parameters, variant.macros)) {
+    if (keys.contains(parameter.name)) {
+      OrderedJson ours = keys[parameter.name];
+      keys["clfold_" + parameter.name] = std::move(ours);
+    }
+    keys[parameter.name] = valueOf(parameter.values[index]);
+  }
   return keys;
 }
 
@@ -56,14 +81,14 @@ OrderedJson timesOf(const Trial &trial) {
           {"validation", 1e3 * trial.validationSeconds},   {"runtimes", runtimes}};
 }
 
-OrderedJson resultOf(const Trial &trial) {
+OrderedJson resultOf(const Trial &trial, std::span<const TuningParameter> parameters) {
   auto started = llvm::sys::toUtcTime(std::chrono::system_clock::to_time_t(trial.started));
   OrderedJson measurement =
       trial.isValid()
           ? OrderedJson{{"name", "time"}, {"unit", "ms"}, {"value", 1e3 * trial.seconds()}}
           : OrderedJson{{"name", "reason"}, {"unit", ""}, {"value", trial.reason}};
   return {{"timestamp", llvm::formatv("{0:%Y-%m-%dT%H:%M:%S}+00:00", started).str()},
-          {"configuration", configurationOf(trial.variant)},
+          {"configuration", configurationOf(trial.variant, parameters)},
           {"times", timesOf(trial)},
           {"invalidity", namesOf(trial.fate).t4},
           {"correctness", trial.isValid() ? 1 : 0},
@@ -104,12 +129,15 @@ std::string formatTable(const Tuning &tuning, size_t mostValid) {
       llvm::formatv(row, "rank", "time", "ratio", "rounds", "physical size and flags");
   const Trial *baseline = tuning.validBaseline();
   size_t place = 0;
+  size_t failed = 0;
   std::string failures;
   for (size_t index : tuning.ranking) {
     const Trial &trial = tuning.trials[index];
-    std::string name = trial.variant.describe(tuning.baseline.logical);
+    std::string name = tuning.describe(trial.variant);
     if (!trial.isValid()) {
-      failures += llvm::formatv(row, "-", "-", "-", "-", name + ": " + describeOutcome(trial));
+      // Parameters can bring hundreds, of which only a wrong fold must not go unseen.
+      if (trial.fate == Fate::Wrong || ++failed <= mostValid)
+        failures += llvm::formatv(row, "-", "-", "-", "-", name + ": " + describeOutcome(trial));
     } else if (++place <= mostValid) {
       bool compares = baseline && baseline->seconds() > 0;
       std::string ratio =
@@ -121,13 +149,16 @@ std::string formatTable(const Tuning &tuning, size_t mostValid) {
   }
   if (place > mostValid)
     table += llvm::formatv(row, "", "", "", "", std::to_string(place - mostValid) + " slower ones");
-  return table + failures + summarise(tuning);
+  if (failed > mostValid)
+    failures += llvm::formatv(row, "", "", "", "",
+                              std::to_string(failed - mostValid) + " more that failed");
+  return table + failures + summarise(tuning) + countConfigurations(tuning);
 }
 
 std::string formatT4(const Tuning &tuning) {
   OrderedJson results = OrderedJson::array();
   for (size_t index : tuning.ranking)
-    results.push_back(resultOf(tuning.trials[index]));
+    results.push_back(resultOf(tuning.trials[index], tuning.parameters));
   return formatJson(OrderedJson{{"schema_version", "1.0.0"},
                                 {"metadata", {{"timeunit", "milliseconds"}}},
                                 {"results", std::move(results)}});

@@ -88,7 +88,8 @@ Variant plainVariant(const Space &space, const Size &logical, const Size &physic
           fixed.unroll,
           fixed.jam,
           fixed.popcount.value_or(PopcountForm::Builtin),
-          fixed.optimises.value_or(true)};
+          fixed.optimises.value_or(true),
+          space.macros};
 }
 
 template <typename Choice>
@@ -187,6 +188,24 @@ std::vector<Variant> Space::openings() const {
     if (Size size = defaultSize(*this, other); limits.allows(size))
       add(plainVariant(*this, other, size));
   return list;
+}
+
+Variant Space::foldedLike(const Variant &other) const {
+  Size physical = logical;
+  for (unsigned d = 0; other.folds() && d < dimensionCount; ++d)
+    physical[d] = std::min(logical[d], other.physical[d]);
+  if (fixed.physical || !limits.allows(physical))
+    physical = defaultSize(*this, logical);
+  auto unrolling = [](const Variant &variant) {
+    return variant.unroll ? std::min<uint64_t>(*variant.unroll, 2) : 0;
+  };
+  // Of equally near ones, the first has the most defaults.
+  return std::ranges::min(
+      shapesOf(*this, plainVariant(*this, logical, physical)), {}, [&](const Variant &shape) {
+        return (shape.layout != other.layout) + (unrolling(shape) != unrolling(other)) +
+               (shape.jam != other.jam) + (shape.popcount != other.popcount) +
+               (shape.optimises != other.optimises);
+      });
 }
 
 double Space::guess(const Variant &variant) const {

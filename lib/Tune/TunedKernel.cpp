@@ -21,6 +21,11 @@ using Severity = Diagnostic::Severity;
 
 std::atomic<bool> interrupted = false;
 
+std::chrono::milliseconds atMost(std::chrono::milliseconds timeout, double seconds) {
+  return std::min(timeout,
+                  std::chrono::ceil<std::chrono::milliseconds>(Seconds(std::max(seconds, 0.001))));
+}
+
 /// A second signal ends the command at once.
 void stopSearchOnSignal() {
   struct sigaction action{};
@@ -35,8 +40,7 @@ void warnOfWrongResults(const Tuning &tuning, const DeviceInfo &device) {
   for (const Trial &trial : tuning.trials)
     if (trial.fate == Fate::Wrong)
       addLines(warnings, Severity::Warning,
-               "WRONG RESULTS from " + trial.variant.describe(tuning.baseline.logical) + ": " +
-                   trial.reason);
+               "WRONG RESULTS from " + tuning.describe(trial.variant) + ": " + trial.reason);
   if (!warnings.empty())
     warnings.push_back(
         {Severity::Note,
@@ -140,38 +144,63 @@ void TunedKernel::search(DeviceBench::Clock::time_point start, double budget) {
             << subject.logicalSize().str() << ") on " << describe(subject.device.info) << "\n";
 
   warnOfOtherDevice();
+  std::vector<TargetDevice> moreWorkers =
+      openMoreWorkers(subject, options.moreWorkers, Seconds(budget / 4));
 
   std::chrono::milliseconds userTimeout = subject.timeout;
-  subject.timeout =
-      std::min(userTimeout, std::chrono::ceil<std::chrono::milliseconds>(Seconds(budget / 2)));
+  subject.timeout = atMost(userTimeout, budget / 2);
   validator.emplace(subject);
   checkReference(validator->reference(), subject.timeout < userTimeout);
 
   if (!interrupted)
     stopSearchOnSignal();
-  bench.emplace(subject, *validator, start, interrupted, userTimeout);
+  bench.emplace(subject, *validator, start, interrupted, userTimeout, problem, moreWorkers,
+                options.jobs);
   Space space = bench->space(
       {fixed.physicalSize, fixed.layout, fixed.unroll, fixed.jam, fixed.popcount, fixed.optimises},
       options.triesLocalSizes);
+  double searchBudget = budget - beginRaceCheck(budget, userTimeout);
   tuning = [&] {
-    ProgressDisplay display(*bench, budget, space.logical);
-    return tune(space, *bench, budget, display.callbacks());
+    ProgressDisplay display(*bench, budget, space);
+    return tune(space, *bench, searchBudget, display.callbacks());
   }();
 
   std::cerr << "\n" << formatTable(tuning) << "\n";
   warnOfWrongResults(tuning, subject.device.info);
   if (!tuning.winner())
     refuseWithoutWinner(tuning, *bench);
-  subject.timeout = userTimeout;
   if (llvm::any_of(winner().macros, [](uint32_t index) { return index != 0; }))
     withWinnersMacros = problem->subjectFor(winner().macros);
-  if (options.checksRaces && !interrupted) {
-    std::string text = *bench->fold(winner()).text;
-    checkInspection(withWinnersMacros
-                        ? validator->inspect(*withWinnersMacros, text, winner().logical)
-                        : validator->inspect(text, winner().logical));
-  }
   traits = bench->traitsThatMatter(winner());
+  finishRaceCheck(budget, userTimeout);
+  subject.timeout = userTimeout;
+}
+
+/// The original's check comes first, since it tells how long the winner's will take.
+double TunedKernel::beginRaceCheck(double budget, std::chrono::milliseconds userTimeout) {
+  if (!options.checksRaces || interrupted)
+    return 0;
+  double began = bench->now();
+  subject.timeout = atMost(userTimeout, std::min(std::max(budget / 6, 2.0), (budget - began) / 3));
+  if (!validator->inspectOriginal())
+    return 0;
+  // Other macros need a check of their own original.
+  double checks = problem && !problem->parameters().empty() ? 2.5 : 1.25;
+  return std::min(checks * (bench->now() - began), budget / 4);
+}
+
+void TunedKernel::finishRaceCheck(double budget, std::chrono::milliseconds userTimeout) {
+  if (!options.checksRaces || interrupted)
+    return;
+  // An unchecked winner is worse than a slight delay.
+  double left = 1.06 * budget - bench->now();
+  std::string text = *bench->fold(winner()).text;
+  if (!withWinnersMacros) {
+    subject.timeout = atMost(userTimeout, left);
+    return checkInspection(validator->inspect(text, winner().logical));
+  }
+  withWinnersMacros->timeout = atMost(userTimeout, left / 2);
+  checkInspection(validator->inspect(*withWinnersMacros, text, winner().logical));
 }
 
 FoldResult TunedKernel::foldWinner(const std::string &suffix) {
@@ -190,8 +219,7 @@ void TunedKernel::describeWinner() {
   const Trial &winner = *tuning.winner();
   const Variant &variant = winner.variant;
   const Subject &subject = winnerSubject();
-  std::cerr << "Winner: " << variant.describe(tuning.baseline.logical) << ", "
-            << formatSeconds(winner.seconds());
+  std::cerr << "Winner: " << tuning.describe(variant) << ", " << formatSeconds(winner.seconds());
   if (const Trial *baseline = tuning.validBaseline(); baseline && baseline != &winner)
     std::cerr << " against " << formatSeconds(baseline->seconds()) << " for the "
               << (baseline->variant.folds() ? "default fold" : "unfolded kernel");

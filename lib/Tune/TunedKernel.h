@@ -50,6 +50,9 @@ public:
 
 private:
   void warnOfOtherDevice();
+  /// Returns the seconds that the search must leave for the rest of it.
+  double beginRaceCheck(double budget, std::chrono::milliseconds userTimeout);
+  void finishRaceCheck(double budget, std::chrono::milliseconds userTimeout);
 
   const LaunchOptions &launch;
   const TuneOptions &options;

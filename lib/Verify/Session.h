@@ -19,6 +19,8 @@ public:
                    std::optional<Size> logicalSize);
   Finding inspect(const std::string &candidate, std::optional<Size> logicalSize);
 
+  bool inspectOriginal() { return simulateOriginal(Effort::Glance).obstacle.empty(); }
+
   /// Adds what is known to cure the device's driver, if that may be at fault.
   Finding withCure(Finding finding) const;
 

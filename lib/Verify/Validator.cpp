@@ -422,6 +422,8 @@ Finding Validator::inspect(const std::string &candidate, std::optional<Size> log
   return session->withCure(session->inspect(candidate, logicalSize));
 }
 
+bool Validator::inspectOriginal() { return session->inspectOriginal(); }
+
 Finding Validator::inspect(const Subject &variant, const std::string &candidate,
                            std::optional<Size> logicalSize) const {
   return session->withCure(Session(variant, *session).inspect(candidate, logicalSize));

@@ -2,6 +2,7 @@
 
 #include "Query.h"
 #include "RunKernel.h"
+#include "clfold/Device/WorkerClient.h"
 #include "clfold/Target/Selection.h"
 
 #include <algorithm>
@@ -17,6 +18,7 @@ public:
     for (cl_device_id id : ids)
       found.devices.push_back(describeDevice(id));
     found.selected = selectDevice(found.devices, selector);
+    found.machine = thisMachine();
     device.id = ids[found.selected];
     device.info = found.devices[found.selected];
   }

@@ -27,7 +27,9 @@ if(CLFOLD_BUILD_COMPILER)
     FoldTest.cpp
     RawLexerTest.cpp
     TreeTest.cpp
+    TuneMacrosTest.cpp
     TuneTest.cpp
+    TuneWorkersTest.cpp
     VerifyTest.cpp
   )
   target_link_libraries(clfold-unit-tests PRIVATE clfoldFold clfoldFoldsFile clfoldTune clfoldVerify)

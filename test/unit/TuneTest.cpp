@@ -1,91 +1,25 @@
+#include "FakeBench.h"
+#include "clfold/Tune/FoldSearch.h"
 #include "clfold/Tune/Ranking.h"
 #include "clfold/Tune/Results.h"
-#include "clfold/Tune/Search.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 #include <set>
 
 namespace clfold {
 namespace {
 
-Size size(uint64_t x, uint64_t y = 1) { return {{x, y, 1}}; }
-
-/// A device with a clock of its own, on which a variant takes what `cost` says.
-struct FakeBench : Bench {
-  std::function<double(const Variant &)> cost = [](const Variant &) { return 1e-3; };
-  std::function<Fate(const Variant &)> fate = [](const Variant &) { return Fate::Valid; };
-  std::function<double(const Variant &)> firstImpression = [](const Variant &) { return 1.0; };
-  std::function<bool(const Variant &)> crashesLater = [](const Variant &) { return false; };
-  double buildSeconds = 2;
-  double noise = 0; ///< A launch takes up to so much longer.
-  double interruptsAt = INFINITY;
-  double clock = 0;
-  std::mt19937 random;
-  std::vector<double> limits;
-
-  double now() override { return clock; }
-  bool isInterrupted() override { return clock >= interruptsAt; }
-
-  /// By default this fold neither jams nor unrolls.
-  Folded fold(const Variant &variant) override {
-    clock += 0.01;
-    Variant shape = variant;
-    shape.jam = variant.jam.value_or(false);
-    shape.unroll = variant.unroll.value_or(1);
-    return {"// " + variant.describe({}) + "\n" + shape.describe({})};
-  }
-
-  double launch(const Variant &variant) {
-    double seconds = cost(variant) * (1 + noise * random() / std::mt19937::max());
-    clock += seconds;
-    return seconds;
-  }
-
-  Measurement measure(const Trial &trial, double limit) override {
-    limits.push_back(limit);
-    const Variant &variant = trial.variant;
-    if (fate(variant) == Fate::TimedOut || buildSeconds + 6 * cost(variant) > limit) {
-      clock += limit;
-      return {Fate::TimedOut, "no answer"};
-    }
-    clock += buildSeconds;
-    if (fate(variant) != Fate::Valid)
-      return {fate(variant), "planted\nsecond line"};
-    Measurement measured;
-    for (int run = 0; run < 3; ++run)
-      measured.times.push_back(launch(variant) * firstImpression(variant));
-    return measured;
-  }
-
-  Race race(const std::vector<const Trial *> &runners, uint64_t rounds, double limit) override {
-    double deadline = clock + limit;
-    Race result;
-    for (const Trial *trial : runners) {
-      if (crashesLater(trial->variant))
-        return {Fate::Crashed, "planted"};
-      result.times.emplace_back();
-      for (uint64_t round = 0; round < rounds; ++round)
-        result.times.back().push_back(launch(trial->variant));
-    }
-    if (clock <= deadline)
-      return result;
-    clock = deadline;
-    return {Fate::TimedOut, "no answer"};
-  }
-};
-
-Space cpu(Size logical) { return {.logical = logical, .model = CostModel({DeviceKind::Cpu})}; }
+using namespace fake;
 
 std::string winnerOf(const Tuning &tuning) {
   return tuning.winner() ? tuning.winner()->variant.describe(tuning.baseline.logical) : "none";
 }
 
 std::vector<std::string> firstProposals(const Space &space, size_t count) {
-  Search search(space);
+  FoldSearch search(space);
   std::vector<std::string> names;
   while (names.size() < count)
     names.push_back(search.next()->describe(space.logical));
@@ -129,7 +63,7 @@ TEST(Tune, WaitsForAFoldThatBuildsAsSlowlyAsTheReferenceDid) {
 }
 
 TEST(TuneSearch, OpensWithWholeWarpsOnAGpu) {
-  Search search({.logical = size(1000), .limits = {.groupItems = 256}});
+  FoldSearch search({.logical = size(1000), .limits = {.groupItems = 256}});
   for (int count = 0; count < 4; ++count)
     EXPECT_EQ(search.next()->physical.items() % 32, 0u) << count;
 }
@@ -138,7 +72,7 @@ TEST(TuneSearch, ProposesEachVariantOnceAndWithinTheLimits) {
   Space space = cpu(size(30, 20));
   space.limits = {.groupItems = 48, .extents = size(12, 64)};
   space.mapsCounts = true;
-  Search search(space);
+  FoldSearch search(space);
   std::set<Variant> seen;
   while (std::optional<Variant> variant = search.next()) {
     EXPECT_TRUE(space.limits.allows(variant->physical));
@@ -200,7 +134,7 @@ TEST(Tune, ChargesTheFinalToItsRunners) {
   double launched = 0;
   double charged = 0;
   for (const Trial &trial : tuning.trials) {
-    launched += 1e-3 * trial.finalTimes.size();
+    launched += 1e-3 * (trial.times.size() + trial.finalTimes.size());
     charged += trial.benchmarkSeconds;
   }
   EXPECT_GT(launched, 0);

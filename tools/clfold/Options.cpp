@@ -222,6 +222,10 @@ OptionGroup searchOptions(Invocation &to) {
     {"--restrict EXPRESSION", ForTune,
      "try only values for which this holds, as in 'X * Y <= 1024'; may be repeated",
      [&](Value value) { to.tune.problem.restrictions.push_back(value.nonEmpty()); }},
+    {"--jobs N", ForTune,
+     "build so many candidates at once, unless there is a --worker (default: one for each core, up "
+     "to 8)",
+     [&](Value value) { to.tune.jobs = std::min<uint64_t>(value.count(), 256); }},
     {"--try-local-sizes", ForTune, "the kernel works at any local size, so search that too",
      sets(to.tune.triesLocalSizes, true)},
   }};
@@ -233,8 +237,14 @@ OptionGroup deviceOptions(Invocation &to) {
      "a live device, with its limits and macros: an index from 'clfold devices', a type such as "
      "gpu, or part of a name",
      stores(to.device, someText)},
-    {"--worker COMMAND", forSources, "how to start clfold-device, as in 'ssh board clfold-device'",
+    {"--worker COMMAND", forSources & ~ForTune, "how to start clfold-device, as in 'ssh board clfold-device'",
      stores(to.worker, someText)},
+    {"--worker COMMAND", ForTune,
+     "how to start clfold-device, as in 'ssh board clfold-device'; several with the same kind of "
+     "device share the search",
+     [&](Value value) {
+       (to.worker.empty() ? to.worker : to.tune.moreWorkers.emplace_back()) = value.nonEmpty();
+     }},
     {"--profile FILE|NAME", forSources,
      "take limits and macros from saved 'clfold devices --json', or from a built-in profile; see "
      "'clfold devices --profiles'",

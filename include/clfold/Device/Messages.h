@@ -66,6 +66,7 @@ struct TimeRequest {
 struct QueryResponse {
   std::vector<DeviceInfo> devices;
   size_t selected = 0;
+  std::string machine; ///< The worker's `thisMachine()`. Older workers do not say.
 };
 
 struct BuildResponse {

@@ -11,6 +11,10 @@
 
 namespace clfold {
 
+/// The same for all processes that share this machine's cores, in containers too, until it boots
+/// again. Empty if that is not known.
+std::string thisMachine();
+
 /// Not for several threads at once. The worker ends with its client, even if we are killed.
 class WorkerClient {
 public:
@@ -33,15 +37,29 @@ public:
   /// a CPU device damages the worker.
   void stop();
 
+  /// Until it is lifted, no `ask` lasts beyond this, even if it has to start the worker.
+  void setDeadline(std::optional<std::chrono::steady_clock::time_point> time) { deadline = time; }
+
+  const WorkerCommand &command() const { return start; }
+
+  /// Where the worker said it was when it last started; see `thisMachine`.
+  const std::string &machine() const { return lastMachine; }
+
 private:
   class Connection;
 
   Response startAndAsk(const Request &request, Seconds timeout);
 
-  WorkerCommand command;
+  Seconds withinDeadline(Seconds timeout) const;
+  Response greet();
+
+  WorkerCommand start;
   const std::atomic<bool> *interrupted;
   std::unique_ptr<Connection> connection;
   std::string lastPrinted;
+  std::string lastMachine;
+  std::optional<std::string> deviceName; ///< That of the first worker.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
 };
 
 } // namespace clfold

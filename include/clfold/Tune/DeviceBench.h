@@ -1,10 +1,12 @@
 // The bench that folds a real kernel and runs it on a real device.
 #pragma once
 
-#include "clfold/Tune/Tuner.h"
+#include "clfold/Tune/Subjects.h"
+#include "clfold/Tune/WorkerPool.h"
 #include "clfold/Verify/Validator.h"
 
 #include <atomic>
+#include <shared_mutex>
 
 namespace clfold {
 
@@ -17,11 +19,14 @@ class DeviceBench : public Bench {
 public:
   using Clock = std::chrono::steady_clock;
 
-  /// `validator` must belong to `subject`, whose time limit this changes for each request.
-  /// No build or validation gets more than `userTimeout`.
-  DeviceBench(Subject &subject, Validator &validator, Clock::time_point start,
-              const std::atomic<bool> &interrupted, std::chrono::milliseconds userTimeout);
+  /// `validator` must belong to `subject`, which has the first values of the `problem`, if there is
+  /// one. No build or validation gets more than `userTimeout`. For the rest, see `poolWorkers`.
+  DeviceBench(const Subject &subject, const Validator &validator, Clock::time_point start,
+              const std::atomic<bool> &interrupted, std::chrono::milliseconds userTimeout,
+              const Problem *problem = nullptr, const std::vector<TargetDevice> &moreWorkers = {},
+              unsigned mostJobs = 0);
 
+  /// For the first values of the macros.
   Space space(const Space::Fixed &fixed, bool triesLocalSizes);
 
   /// What plain `clfold` gives: without the headers that were pasted for the driver's sake.
@@ -31,30 +36,42 @@ public:
   /// Nothing if it rests on which functions the device has, since no flag names those.
   std::optional<Traits> traitsThatMatter(const Variant &variant);
 
-  /// The launch that `variant` stands for, before folding.
-  Geometry logicalGeometry(const Variant &variant) const;
-
   bool usedWallClock() const { return hasUsedWallClock; }
 
+  std::vector<Seat> seats() override { return {workers.begin(), workers.end()}; }
+  void beginFinal(size_t worker) override;
   double now() override;
   bool isInterrupted() override { return interrupted; }
   Folded fold(const Variant &variant) override;
-  Measurement measure(const Trial &trial, double limit) override;
-  Race race(const std::vector<const Trial *> &runners, uint64_t rounds, double limit) override;
+  std::optional<Space> spaceFor(const MacroChoice &macros) override;
+  Measurement validate(const Trial &trial, double limit, size_t worker) override;
+  Race race(const std::vector<const Trial *> &runners, uint64_t rounds, double limit,
+            size_t worker) override;
 
 private:
   const FoldResult &resultOf(const Variant &variant);
-  void findDefaultSize(Space &space, const Size &logical) const;
+  void findDefaultSize(Space &space, const Size &logical);
+  void addLocalSizes(Space &space);
   bool mayUseLocalArrays(const Variant &variant);
-  Measurement validateAndTime(const Trial &trial, double deadline);
+  Upshot upshotOf(const ErrorResponse &error) const;
 
-  Subject &subject;
-  Validator &validator;
+  const Validator &validator;
+  const Problem *problem;
+  Subjects subjects;
+  std::vector<PooledWorker> workers;
   Clock::time_point start;
   const std::atomic<bool> &interrupted;
-  double userTimeout;
+  std::chrono::milliseconds userTimeout;
+
+  Space first;
+  bool triesLocalSizes = false;
+  bool usesLocalArrays = true;
+
+  std::mutex resultsMutex;
   std::map<Variant, FoldResult> results;
-  bool hasUsedWallClock = false;
+  /// Folds share this machine, and a timing on it is alone.
+  std::shared_mutex localCores;
+  std::atomic<bool> hasUsedWallClock = false;
 };
 
 } // namespace clfold

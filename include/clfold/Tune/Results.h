@@ -14,7 +14,8 @@ std::string describeOutcome(const Trial &trial);
 /// A line that counts the candidates, and says what ended the search.
 std::string summarise(const Tuning &tuning);
 
-/// The ranked trials, of which up to `mostValid` are valid ones, and what ended the search.
+/// The ranked trials, with up to `mostValid` valid ones and as many failures, and what ended the
+/// search.
 std::string formatTable(const Tuning &tuning, size_t mostValid = 20);
 
 /// Every trial in version 1.0.0 of the T4 results format. The winner comes first.

@@ -1,47 +1,29 @@
 // The order in which variants are tried, which follows what has been measured.
 #pragma once
 
-#include "clfold/Tune/Space.h"
+#include "clfold/Tune/Variant.h"
 
 namespace clfold {
 
-/// Proposes the openings; then whatever differs from the fastest so far in one choice; then the
-/// rest, by the times of their measured neighbours. No variant comes twice.
+/// No variant comes twice. Several may be proposed before the first is recorded.
 class Search {
 public:
-  explicit Search(const Space &space);
+  virtual ~Search() = default;
 
-  /// Nothing once the space is used up.
-  std::optional<Variant> next();
+  /// Nothing if none is left, or if none can be had just now.
+  virtual std::optional<Variant> next() = 0;
 
-  void recordTime(const Variant &variant, double seconds);
-  void recordFailure(const Variant &variant);
+  /// Keeps `variant` from being proposed.
+  virtual void skip(const Variant &variant) = 0;
 
-  /// Forgets the variants of a logical size at which the kernel does not work.
-  void dropLogicalSize(const Size &logical);
+  /// `seconds` is absent if it failed. `cost` is how long it took to find that out.
+  virtual void record(const Variant &variant, std::optional<double> seconds, double cost) = 0;
 
-  size_t untried() const { return open.size(); }
+  /// Forgets the other folds of a logical size, or of macros, with which the kernel does not work.
+  virtual void dropFoldsOf(const Variant &variant) = 0;
 
-private:
-  struct Open {
-    Variant variant;
-    double guess;
-    /// A mean, weighted by nearness, of the logarithms of time over guess.
-    double surprises = 0;
-    double weights = 0;
-
-    double estimate() const;
-  };
-
-  void learn(const Variant &variant, double seconds);
-  int stageOf(const Open &entry) const;
-
-  Space space;
-  std::vector<Variant> openings;
-  std::vector<Open> open;
-  std::optional<Variant> fastest;
-  double fastestSeconds = 0;
-  double slowestSeconds = 0;
+  /// Zero only if the space is used up.
+  virtual size_t untried() const = 0;
 };
 
 } // namespace clfold

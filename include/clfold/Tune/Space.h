@@ -4,6 +4,7 @@
 #include "clfold/Target/CostModel.h"
 #include "clfold/Tune/Variant.h"
 
+#include <functional>
 #include <map>
 
 namespace clfold {
@@ -30,6 +31,19 @@ struct Space {
   /// which stands in for it, that knows what the kernel needs of sub-groups and warps.
   std::map<Size, Size> defaultSizes;
 
+  /// The values with which the kernel has these folds. For other values, see `Bench::spaceFor`.
+  MacroChoice macros;
+  std::vector<TuningParameter> parameters;
+  std::function<bool(const MacroChoice &)> allows = [](const MacroChoice &) { return true; };
+  std::optional<uint64_t> mostChoices; ///< Of macros, that may be tried.
+
+  /// What an earlier search tried. Only the baseline and the fastest are tried again.
+  struct Earlier {
+    Variant variant;
+    std::optional<double> seconds; ///< Absent if it failed.
+  };
+  std::vector<Earlier> earlier;
+
   /// Every variant that obeys the limits. Several may give the same text.
   std::vector<Variant> variants() const;
 
@@ -39,6 +53,9 @@ struct Space {
   /// The baseline and the device's default fold, then variants far from them and from each other
   /// that often win on such a device.
   std::vector<Variant> openings() const;
+
+  /// The variant that is most like `other`, which may be for other macros and another size.
+  Variant foldedLike(const Variant &other) const;
 
   /// The time to expect, in no unit. It only orders variants.
   double guess(const Variant &variant) const;

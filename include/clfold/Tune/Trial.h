@@ -19,9 +19,20 @@ enum class Fate {
   Unfinished, ///< The budget ran out, or the user interrupted.
 };
 
-struct Measurement {
+/// What a request did to its worker.
+enum class Harm {
+  None,
+  WorkerEnded,  ///< It died or hung, and will be started again.
+  WorkerAbsent, ///< It could not be started, so no candidate is to blame.
+};
+
+struct Upshot {
   Fate fate = Fate::Valid;
-  std::string reason;        ///< Why it is not valid.
+  std::string reason; ///< Why it is not valid.
+  Harm harm = Harm::None;
+};
+
+struct Measurement : Upshot {
   std::vector<double> times; ///< Of its launches on the device.
   double buildSeconds = 0;
   double validationSeconds = 0; ///< The first launch, in which some drivers finish the build.
@@ -31,6 +42,7 @@ struct Measurement {
 struct Trial : Measurement {
   Variant variant;
   std::string text;
+  size_t worker = 0;              ///< That which timed it first.
   std::vector<double> finalTimes; ///< One for each round of the final, if it was a finalist.
   double searchSeconds = 0;       ///< Choosing it, and the duplicates that came just before it.
   double foldSeconds = 0;
@@ -40,9 +52,11 @@ struct Trial : Measurement {
 
   bool isValid() const { return fate == Fate::Valid; }
 
-  /// The lower quartile of its best evidence. Disturbances only add time, but a minimum would let
-  /// one odd launch decide.
+  /// The lower quartile of its best evidence.
   double seconds() const;
 };
+
+/// Disturbances only add time, but a minimum would let one odd launch decide. Infinite for none.
+double lowerQuartile(std::vector<double> times);
 
 } // namespace clfold

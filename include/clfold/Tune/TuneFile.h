@@ -10,6 +10,8 @@ struct TuneOptions {
   double budget = 60;       ///< In seconds.
   bool fixesBudget = false; ///< Else a T1 file may set it.
   ProblemOptions problem;
+  std::vector<std::string> moreWorkers; ///< Each --worker after the first.
+  unsigned jobs = 0;                    ///< Zero for one on each core.
   bool triesLocalSizes = false;
   bool checksRaces = true;
   bool guesses = false;

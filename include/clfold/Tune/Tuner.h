@@ -8,7 +8,8 @@
 
 namespace clfold {
 
-/// All that tuning needs of the world. Times are in seconds.
+/// All that tuning needs of the world. Times are in seconds. Threads call it at once, but
+/// never for the same worker.
 class Bench {
 public:
   virtual ~Bench() = default;
@@ -18,22 +19,35 @@ public:
     std::string refusal; ///< Why there is no text.
   };
 
+  /// Where a worker is. Machines are numbered from 0, without gaps.
+  struct Seat {
+    size_t machine = 0; ///< Work on one machine disturbs a timing there.
+    size_t device = 0;  ///< The first worker that is known to drive the very same device.
+  };
+
+  virtual std::vector<Seat> seats() { return {{}}; }
+
+  /// The search is over, and only the final is left.
+  virtual void beginFinal(size_t /*worker*/) {}
+
   /// Since the command began.
   virtual double now() = 0;
   virtual bool isInterrupted() = 0;
   virtual Folded fold(const Variant &variant) = 0;
 
-  /// Builds and validates a candidate, and times it if it is valid; all within `limit`.
-  virtual Measurement measure(const Trial &trial, double limit) = 0;
+  /// The folds of the kernel with other macros. Nothing if `fold` would refuse them all.
+  virtual std::optional<Space> spaceFor(const MacroChoice &macros) = 0;
 
-  struct Race {
-    Fate fate = Fate::Valid; ///< Of the race as a whole.
-    std::string reason;
+  /// Builds a candidate and checks one launch, whose time is the only one; all within `limit`.
+  virtual Measurement validate(const Trial &trial, double limit, size_t worker) = 0;
+
+  struct Race : Upshot {
     std::vector<std::vector<double>> times; ///< By runner, then by round.
   };
 
   /// Launches each runner once in every round.
-  virtual Race race(const std::vector<const Trial *> &runners, uint64_t rounds, double limit) = 0;
+  virtual Race race(const std::vector<const Trial *> &runners, uint64_t rounds, double limit,
+                    size_t worker) = 0;
 };
 
 struct Tuning {
@@ -45,6 +59,8 @@ struct Tuning {
   std::vector<TuningParameter> parameters; ///< What `Variant::macros` indexes.
   size_t duplicates = 0;
   size_t untried = 0;
+  double configurations = 1;         ///< The choices of macros that the restrictions allow.
+  bool countedConfigurations = true; ///< If not, that is an estimate.
   End end = End::SpaceUsedUp;
 
   /// Null if no candidate is valid.
@@ -56,11 +72,14 @@ struct Tuning {
   }
 };
 
+/// The calls come from several threads, but one at a time.
 struct Progress {
   std::function<void(const Variant &)> trying = [](const Variant &) {};
   /// Also called again for a finalist that fails.
   std::function<void(const Trial &)> tried = [](const Trial &) {};
   std::function<void(size_t finalists)> racing = [](size_t) {};
+  /// A worker is given up, and the others go on.
+  std::function<void(const std::string &reason)> lost = [](const std::string &) {};
 };
 
 /// Returns by the time that `bench.now()` reaches `budget`.

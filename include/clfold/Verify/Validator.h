@@ -107,7 +107,11 @@ public:
   /// finding passes and its explanation says so.
   Finding inspect(const std::string &candidate, std::optional<Size> logicalSize = {});
 
-  /// The same for a candidate of `variant`, and for the original with that one's macros.
+  /// Does the first half of `inspect` ahead of it. Returns whether there will be a second half.
+  bool inspectOriginal();
+
+  /// The same as `inspect`, for a candidate of `variant`, and for the original with that one's
+  /// macros.
   Finding inspect(const Subject &variant, const std::string &candidate,
                   std::optional<Size> logicalSize = {}) const;
 

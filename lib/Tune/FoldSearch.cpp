@@ -1,4 +1,4 @@
-#include "clfold/Tune/Search.h"
+#include "clfold/Tune/FoldSearch.h"
 
 #include <algorithm>
 #include <cmath>
@@ -46,16 +46,16 @@ bool isOneChoiceApart(const Variant &a, const Variant &b) {
 
 } // namespace
 
-Search::Search(const Space &space) : space(space), openings(space.openings()) {
+FoldSearch::FoldSearch(const Space &space) : space(space), openings(space.openings()) {
   for (const Variant &variant : space.variants())
     open.push_back({variant, space.guess(variant)});
 }
 
-double Search::Open::estimate() const {
+double FoldSearch::Open::estimate() const {
   return guess * (weights > 0 ? std::exp(surprises / weights) : 1);
 }
 
-int Search::stageOf(const Open &entry) const {
+int FoldSearch::stageOf(const Open &entry) const {
   if (auto opening = std::ranges::find(openings, entry.variant); opening != openings.end())
     return opening - openings.end();
   // Sizes that idle most lanes can wait, even next to the fastest.
@@ -64,7 +64,7 @@ int Search::stageOf(const Open &entry) const {
   return isNear ? 0 : 1;
 }
 
-std::optional<Variant> Search::next() {
+std::optional<Variant> FoldSearch::next() {
   if (open.empty())
     return std::nullopt;
   auto chosen = std::ranges::min_element(
@@ -74,7 +74,7 @@ std::optional<Variant> Search::next() {
   return variant;
 }
 
-void Search::learn(const Variant &variant, double seconds) {
+void FoldSearch::learn(const Variant &variant, double seconds) {
   double surprise = std::log(seconds / space.guess(variant));
   for (Open &entry : open) {
     double distance = shapeChanges(variant, entry.variant) + sizeSteps(variant, entry.variant) / 2;
@@ -85,23 +85,27 @@ void Search::learn(const Variant &variant, double seconds) {
   }
 }
 
-void Search::recordTime(const Variant &variant, double seconds) {
-  seconds = std::max(seconds, leastSeconds);
-  if (!fastest || seconds < fastestSeconds) {
-    fastest = variant;
-    fastestSeconds = seconds;
+void FoldSearch::skip(const Variant &variant) {
+  std::erase_if(open, [&](const Open &entry) { return entry.variant == variant; });
+}
+
+void FoldSearch::record(const Variant &variant, std::optional<double> seconds, double /*cost*/) {
+  if (!seconds) {
+    if (fastest)
+      learn(variant, 2 * slowestSeconds);
+    return;
   }
-  slowestSeconds = std::max(slowestSeconds, seconds);
-  learn(variant, seconds);
+  double time = std::max(*seconds, leastSeconds);
+  if (!fastest || time < fastestSeconds) {
+    fastest = variant;
+    fastestSeconds = time;
+  }
+  slowestSeconds = std::max(slowestSeconds, time);
+  learn(variant, time);
 }
 
-void Search::recordFailure(const Variant &variant) {
-  if (fastest)
-    learn(variant, 2 * slowestSeconds);
-}
-
-void Search::dropLogicalSize(const Size &logical) {
-  std::erase_if(open, [&](const Open &entry) { return entry.variant.logical == logical; });
+void FoldSearch::dropFoldsOf(const Variant &variant) {
+  std::erase_if(open, [&](const Open &entry) { return entry.variant.logical == variant.logical; });
 }
 
 } // namespace clfold
