@@ -79,7 +79,8 @@ private:
   }
 
   void spend(const ExpressionNode &node, uint64_t items) {
-    if ((listItems += items) > mostListItems)
+    listItems += items;
+    if (listItems > mostListItems)
       fail(node, "its lists have more than " + std::to_string(mostListItems) + " items");
   }
 

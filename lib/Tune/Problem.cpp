@@ -185,14 +185,23 @@ private:
   }
 
   void nameConstants() {
-    for (const auto &[name, value] : launch.arguments)
-      if (Term number = Term::ofMacro(value); number.number())
-        names.constants[name] = number;
+    auto add = [&](const std::string &name, const std::string &text) {
+      // C divides otherwise.
+      if (text.find_first_of("/%") != std::string::npos)
+        return;
+      try {
+        if (Term value = Expression(text, name, names).evaluate(); value.number())
+          names.constants[name] = value;
+      } catch (const LocatedUsageError &) { // NOLINT(bugprone-empty-catch): most are no numbers.
+      }
+    };
     const BuildOptions &build = opened.fold.build;
     for (const MacroOption &macro : build.macros)
-      if (Term number = Term::ofMacro(macro.value());
-          &macro == build.findMacro(macro.name) && macro.defines && number.number())
-        names.constants[macro.name] = number;
+      if (&macro == build.findMacro(macro.name) && macro.defines)
+        add(macro.name, macro.value());
+    for (const auto &[name, value] : llvm::reverse(launch.arguments))
+      if (!names.constants.contains(name))
+        add(name, value);
   }
 
   void takeRestrictions(const ProblemOptions &options) {
