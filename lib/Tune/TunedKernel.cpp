@@ -76,6 +76,17 @@ void checkInspection(const Finding &finding) {
   report(lines);
 }
 
+void noteOtherLengths(const Subject &first, const Subject &winner) {
+  for (auto [parameter, before, after] :
+       llvm::zip(first.signature.parameters, first.launch.arguments, winner.launch.arguments))
+    if (before.ownsMemory() && before.data.size() != after.data.size() && !parameter.isReadOnly &&
+        !first.ignoredArguments.contains(parameter.name))
+      report({{Severity::Note,
+               "the winner's " + parameter.name + " has " + std::to_string(after.data.size()) +
+                   " bytes, and that of the first values " + std::to_string(before.data.size()) +
+                   "; only their common part was compared"}});
+}
+
 void checkReference(const Reference &reference, bool budgetLimits) {
   for (const std::string &note : reference.notes)
     report({{Severity::Note, note}});
@@ -207,6 +218,7 @@ FoldResult TunedKernel::foldWinner(const std::string &suffix) {
   FoldResult result = bench->foldForShipping(winner(), suffix);
   if (!result.output)
     throw Refusal(result.diagnostics);
+  noteOtherLengths(subject, winnerSubject());
   result.output = pinOptions(*result.output, winnerSubject().fold.build, pinnedMacros());
   return result;
 }
