@@ -102,7 +102,7 @@ ExpressionNode constantOf(Term value, size_t at) {
 
 class ExpressionParser {
 public:
-  ExpressionParser(Expression &expression, const Vocabulary &names, StringRef counter)
+  ExpressionParser(Expression &expression, const ExpressionNames &names, StringRef counter)
       : expression(expression), names(names), counters{counter} {}
 
   ExpressionNode parse() {
@@ -376,7 +376,7 @@ private:
   }
 
   Expression &expression;
-  const Vocabulary &names;
+  const ExpressionNames &names;
   std::vector<StringRef> counters;
   StringRef token; ///< Empty at the end.
   size_t at = 0;
@@ -384,7 +384,7 @@ private:
   size_t operators = 0;
 };
 
-Expression::Expression(std::string text, std::string origin, const Vocabulary &names,
+Expression::Expression(std::string text, std::string origin, const ExpressionNames &names,
                        const std::string &counter)
     : written(std::move(text)), origin(std::move(origin)) {
   // A message shows it as one line.

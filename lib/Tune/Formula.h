@@ -9,7 +9,7 @@ struct Formula {
   std::string text;
   std::string origin; ///< As in "--global-size".
 
-  Expression parse(const Vocabulary &names) const { return {text, origin, names}; }
+  Expression parse(const ExpressionNames &names) const { return {text, origin, names}; }
 };
 
 using Formulas = std::vector<Formula>;

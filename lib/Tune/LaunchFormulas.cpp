@@ -51,8 +51,8 @@ Formulas extentFormulas(std::string_view text, const std::string &option) {
   return extents;
 }
 
-Extents evaluateExtents(const Formulas &extents, const Vocabulary &names, const MacroChoice &choice,
-                        int64_t least) {
+Extents evaluateExtents(const Formulas &extents, const ExpressionNames &names,
+                        const MacroChoice &choice, int64_t least) {
   Extents values;
   for (const Formula &extent : extents)
     values.push_back(extent.parse(names).count(choice, least));
@@ -60,7 +60,7 @@ Extents evaluateExtents(const Formulas &extents, const Vocabulary &names, const 
 }
 
 std::string evaluateArgument(const Parameter &parameter, const std::string &value,
-                             const Vocabulary &names, const MacroChoice &choice) {
+                             const ExpressionNames &names, const MacroChoice &choice) {
   std::string origin = "--arg " + parameter.name;
   if (std::optional<ElementType> element = parameter.type.element();
       parameter.kind == Parameter::Kind::Value && element && !isPlainScalar(value)) {

@@ -9,8 +9,8 @@ namespace clfold {
 /// Splits `X[,Y[,Z]]`. An empty text has no extents.
 Formulas extentFormulas(std::string_view text, const std::string &option);
 
-Extents evaluateExtents(const Formulas &extents, const Vocabulary &names, const MacroChoice &choice,
-                        int64_t least = 1);
+Extents evaluateExtents(const Formulas &extents, const ExpressionNames &names,
+                        const MacroChoice &choice, int64_t least = 1);
 
 /// Takes the `KERNEL=` from the front of a local size, if there is one.
 std::string takeKernelName(std::string &size);
@@ -18,6 +18,6 @@ std::string takeKernelName(std::string &size);
 /// The value of --arg for `parameter`, with a number in place of a scalar or a count that is an
 /// expression.
 std::string evaluateArgument(const Parameter &parameter, const std::string &value,
-                             const Vocabulary &names, const MacroChoice &choice);
+                             const ExpressionNames &names, const MacroChoice &choice);
 
 } // namespace clfold

@@ -66,7 +66,7 @@ void checkParameter(const TuningParameter &parameter, const std::string &origin)
   }
 }
 
-void nameParameters(Vocabulary &names, const std::vector<TuningParameter> &parameters) {
+void nameParameters(ExpressionNames &names, const std::vector<TuningParameter> &parameters) {
   names.parameters.clear();
   for (const TuningParameter &parameter : parameters) {
     std::vector<Term> terms;

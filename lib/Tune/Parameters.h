@@ -15,7 +15,7 @@ std::vector<std::string> valuesOf(const Formula &list);
 /// Throws a UsageError unless each value can define a macro of that name.
 void checkParameter(const TuningParameter &parameter, const std::string &origin);
 
-void nameParameters(Vocabulary &names, const std::vector<TuningParameter> &parameters);
+void nameParameters(ExpressionNames &names, const std::vector<TuningParameter> &parameters);
 
 /// A restriction that cannot be evaluated, as when it divides by zero, does not hold.
 bool holds(const Expression &restriction, const MacroChoice &choice);

@@ -327,7 +327,7 @@ private:
 
   LaunchOptions launch;
   LaunchFile file;
-  Vocabulary names;
+  ExpressionNames names;
   std::vector<Expression> restrictions;
   std::string sizedKernel; ///< That `localSize` names.
   Formulas localSize;

@@ -39,7 +39,7 @@ DataType readType(const JsonValue &entry) {
 /// Makes one argument, or what it should hold in the end.
 class T1Filler {
 public:
-  T1Filler(const T1File &file, const JsonValue &entry, DataType type, const Vocabulary &names,
+  T1Filler(const T1File &file, const JsonValue &entry, DataType type, const ExpressionNames &names,
            const MacroChoice &choice, ArgumentSetting setting)
       : file(file), entry(entry), type(std::move(type)), names(names), choice(choice),
         setting(setting) {
@@ -134,7 +134,7 @@ private:
   const T1File &file;
   const JsonValue &entry;
   DataType type;
-  const Vocabulary &names;
+  const ExpressionNames &names;
   const MacroChoice &choice;
   ArgumentSetting setting;
 };
@@ -164,7 +164,7 @@ Tolerance readTolerance(const JsonValue &reference) {
 
 } // namespace
 
-std::vector<Argument> readT1Arguments(const T1File &file, const Vocabulary &names,
+std::vector<Argument> readT1Arguments(const T1File &file, const ExpressionNames &names,
                                       const MacroChoice &choice, const ArgumentSetting &setting,
                                       const std::vector<Argument> &first) {
   std::vector<Argument> arguments;
@@ -206,7 +206,7 @@ std::vector<Argument> readT1Arguments(const T1File &file, const Vocabulary &name
   return arguments;
 }
 
-void readT1References(const T1File &file, const Vocabulary &names, Subject &subject) {
+void readT1References(const T1File &file, const ExpressionNames &names, Subject &subject) {
   std::vector<JsonValue> entries = t1Elements(file.kernel, "Arguments");
   MacroChoice first(names.parameters.size());
   Tolerance given = subject.tolerance;

@@ -13,7 +13,7 @@ std::string valueOf(const std::string &text) {
   auto values = [](const char *first, const char *second) {
     return Term::listOf({Term::ofMacro(first), Term::ofMacro(second)});
   };
-  Vocabulary names{
+  ExpressionNames names{
       {{"X", values("64", "16u")}, {"Y", values("3", "-1")}, {"T", values("", "float4")}},
       {{"ProblemSize", values("100", "(200)")}}};
   try {

@@ -35,7 +35,7 @@ struct Term {
 };
 
 /// The names that an expression may use.
-struct Vocabulary {
+struct ExpressionNames {
   /// In the order of a choice's indices, each with a list of its values.
   std::vector<std::pair<std::string, Term>> parameters;
   std::map<std::string, Term> constants;
@@ -48,7 +48,7 @@ class Expression {
 public:
   /// `origin` says in messages where the text comes from. A `counter` is one more name, whose value
   /// is given to `evaluate`.
-  Expression(std::string text, std::string origin, const Vocabulary &names,
+  Expression(std::string text, std::string origin, const ExpressionNames &names,
              const std::string &counter = "");
 
   /// `choice` has an index for each parameter.
