@@ -163,11 +163,6 @@ private:
            schedule.leftToExplore() > schedule.usualCost().value_or(0);
   }
 
-  const Trial *leader() const {
-    auto fastest = std::ranges::min_element(trials, {}, &Trial::seconds);
-    return fastest != trials.end() && fastest->isValid() ? &*fastest : nullptr;
-  }
-
   /// Returns whether another may follow.
   bool playRound(std::vector<size_t> own) {
     Lock lock(mutex);
@@ -178,12 +173,17 @@ private:
     unlocked(lock, [&] {
       inParallel(own, [&](size_t worker) { guarded([&] { prepareSome(worker, own, round); }); });
     });
-    for (Candidate &candidate : round) {
+    // The fastest goes first, so that the others can be seen to be slow.
+    std::vector<Candidate *> valid;
+    for (Candidate &candidate : round)
       if (candidate.counts && candidate.trial.isValid())
-        time(candidate, lock);
+        valid.push_back(&candidate);
+    std::ranges::sort(valid, {}, [](const Candidate *each) { return each->trial.seconds(); });
+    for (Candidate *candidate : valid)
+      time(*candidate, lock);
+    for (Candidate &candidate : round)
       if (candidate.counts)
         record(candidate);
-    }
     if (round.empty()) // What is left waits for another machine's results.
       recorded.wait_for(lock, std::chrono::milliseconds(20));
     return true;
@@ -303,12 +303,12 @@ private:
   /// Either its last candidate was to blame, or it would fail every other too.
   void examine(size_t worker, Lock &lock) {
     // With nothing to examine it by, it waits for the others, unless they all wait too.
-    workers[worker].isSuspect = !leader() && llvm::any_of(workers, [](const WorkerState &other) {
+    workers[worker].isSuspect = !leader && llvm::any_of(workers, [](const WorkerState &other) {
       return !other.isLost && !other.isSuspect;
     });
-    if (!leader() || liveWorkers().size() < 2)
+    if (!leader || liveWorkers().size() < 2)
       return;
-    Trial sound = *leader();
+    Trial sound = *leader;
     Limit limit = limitNow();
     workers[worker].busySince = bench.now();
     Measurement measured =
@@ -321,9 +321,9 @@ private:
 
   /// Other builds may have run beside that launch, and some drivers count their own into it.
   bool firstLaunchRulesOut(const Trial &trial, double scale) const {
-    return leader() && trial.variant != tuning.baseline && trial.seconds() > 0.03 &&
-           scale * trial.seconds() > 4 * leader()->seconds() &&
-           soundFirstLaunches > 2 + oddFirstLaunches;
+    return leader && trial.variant != tuning.baseline && trial.seconds() > 0.03 &&
+           scale * trial.seconds() > 4 * leader->seconds() &&
+           soundFirstLaunches > 2 * oddFirstLaunches;
   }
 
   void time(Candidate &candidate, Lock &lock) {
@@ -333,9 +333,9 @@ private:
       trial.worker = liveWorkers().front();
     size_t device = workers[trial.worker].device;
     std::optional<double> &scale = workers[device].scale;
-    bool isForeign = leader() && workers[leader()->worker].device != device;
-    if (isForeign && !workers[workers[leader()->worker].device].scale)
-      workers[workers[leader()->worker].device].scale = 1;
+    bool isForeign = leader && workers[leader->worker].device != device;
+    if (isForeign && !workers[workers[leader->worker].device].scale)
+      workers[workers[leader->worker].device].scale = 1;
     if (!bench.isInterrupted() &&
         !(firstLaunchRulesOut(trial, scale.value_or(1)) && (scale || !isForeign))) {
       // Its build is paid for, so it may take a little from the final.
@@ -345,7 +345,7 @@ private:
                         trial.worker,
                         bench.now() + limit.seconds,
                         scale.value_or(1),
-                        leader() ? std::optional(*leader()) : std::nullopt,
+                        leader,
                         !isForeign ? Pairing::Never
                         : scale    ? Pairing::IfClose
                                    : Pairing::Always};
@@ -366,14 +366,17 @@ private:
     }
     for (double &seconds : trial.times)
       seconds *= scale.value_or(1);
+    if (!leader || trial.seconds() < leader->seconds())
+      leader = trial;
   }
 
   void rescale(size_t device, double scale) {
-    if (!std::exchange(workers[device].scale, scale))
-      for (Trial &earlier : trials)
-        if (workers[earlier.worker].device == device)
-          for (double &seconds : earlier.times)
-            seconds *= scale;
+    if (std::exchange(workers[device].scale, scale))
+      return;
+    for (Trial &earlier : trials)
+      if (workers[earlier.worker].device == device)
+        for (double &seconds : earlier.times)
+          seconds *= scale;
   }
 
   /// The fold is blamed only where the kernel is known to work.
@@ -437,6 +440,7 @@ private:
   Codes codes;
   std::set<MacroChoice> workingMacros{space.macros};
   std::set<std::pair<MacroChoice, Size>> workingSizes{{space.macros, space.logical}};
+  std::optional<Trial> leader;   ///< The fastest so far.
   size_t soundFirstLaunches = 0; ///< Those that took about as long as the timed ones.
   size_t oddFirstLaunches = 0;
   double searchSeconds = 0; ///< Since the last trial.

@@ -1,7 +1,5 @@
 #include "Final.h"
 
-#include "clfold/Tune/Ranking.h"
-
 #include <algorithm>
 
 namespace clfold {
@@ -90,7 +88,7 @@ struct FinalJudge {
 
   void hold() {
     while (!bench.isInterrupted()) {
-      std::vector<size_t> finalists = chooseFinalists(trials, tuning.baseline);
+      std::vector<size_t> finalists = schedule.finalists();
       if (finalists.size() < 2)
         return;
       progress.racing(finalists.size());

@@ -7,6 +7,8 @@ namespace {
 
 constexpr double glanceSeconds = 0.02;
 constexpr double closerLookSeconds = 0.12;
+/// A launch of this length averages out most disturbances by itself.
+constexpr double longSeconds = 0.2;
 constexpr double mostRounds = 20;
 constexpr double closeFactor = 1.5;
 
@@ -36,10 +38,12 @@ FirstTiming timeFirst(Bench &bench, const TimingOrder &order) {
   };
 
   double once = std::max(order.trial.seconds(), 1e-9);
-  if (!run({&order.trial}, once, std::clamp(glanceSeconds / once, 2.0, mostRounds)).empty()) {
+  if (!run({&order.trial}, once,
+           once > longSeconds ? 1 : std::clamp(glanceSeconds / once, 2.0, mostRounds))
+           .empty()) {
     once = std::max(std::ranges::min(times), 1e-9);
     bool isClose = !order.leader || order.scale * once < closeFactor * order.leader->seconds();
-    double more = std::clamp(closerLookSeconds / once, 3.0, mostRounds);
+    double more = std::clamp(closerLookSeconds / once, once > longSeconds ? 1.0 : 3.0, mostRounds);
     if (order.pairing == Pairing::Always || (order.pairing == Pairing::IfClose && isClose)) {
       std::vector<double> leaderTimes =
           run({&order.trial, &*order.leader}, once + order.leader->seconds(), more);

@@ -21,8 +21,8 @@ struct TimingOrder {
   enum class Pairing { Never, IfClose, Always } pairing;
 };
 
-/// A slow candidate gets two launches, and a close one up to 20. The result has one runner, whose
-/// times are the worker's own. It has none if there is no time for a launch.
+/// A slow candidate gets one or two launches, and a close one up to 20. The result has one runner,
+/// whose times are the worker's own. It has none if there is no time for a launch.
 FirstTiming timeFirst(Bench &bench, const TimingOrder &order);
 
 } // namespace clfold

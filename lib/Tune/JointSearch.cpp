@@ -165,7 +165,7 @@ std::vector<MacroChoice> JointSearch::fastestConfigurations() const {
   return order;
 }
 
-/// The fastest variant of each kind, the fastest first.
+/// The fastest variant of each kind, the fastest first; or else the cost model's favourite.
 std::vector<Variant> JointSearch::exemplars() const {
   std::vector<std::pair<double, const Lesson *>> order;
   for (const Lesson &lesson : lessons)
@@ -176,7 +176,10 @@ std::vector<Variant> JointSearch::exemplars() const {
   for (const auto &[seconds, lesson] : order)
     if (!std::ranges::count(found, kindOf(lesson->variant), kindOf))
       found.push_back(lesson->variant);
-  return found.empty() ? std::vector{first.baseline()} : found;
+  if (found.empty())
+    found = {
+        std::ranges::min(openings, {}, [&](const Variant &each) { return first.guess(each); })};
+  return found;
 }
 
 double JointSearch::promiseOf(const Variant &variant, double handicap) const {
@@ -325,7 +328,8 @@ double JointSearch::configurationCount() const {
 }
 
 size_t JointSearch::untried() const {
-  double count = std::max(configurationCount() - configurations.size(), walk.isOver() ? 0.0 : 1.0);
+  double count =
+      std::max(configurationCount() - configurations.size(), walk.isCounted() ? 0.0 : 1.0);
   if (!mayOpenMore())
     count = 0;
   for (const Configuration &configuration : llvm::make_second_range(configurations))

@@ -23,6 +23,12 @@ MacroWalk::MacroWalk(const Space &space) : space(space) {
   stride = static_cast<uint64_t>(size / std::numbers::phi) + 1;
   while (std::gcd(stride, static_cast<uint64_t>(size)) != 1)
     ++stride;
+  if (size > mostStepsAtOnce)
+    return;
+  MacroWalk ahead = *this;
+  while (ahead.next()) {
+  }
+  count = ahead.found;
 }
 
 MacroChoice MacroWalk::step() {
@@ -39,7 +45,7 @@ MacroChoice MacroWalk::step() {
 }
 
 std::optional<MacroChoice> MacroWalk::next() {
-  for (int count = 0; count < mostStepsAtOnce && !isOver(); ++count)
+  for (int taken = 0; taken < mostStepsAtOnce && !isOver(); ++taken)
     if (MacroChoice choice = step(); space.allows(choice)) {
       ++found;
       return choice;
@@ -54,10 +60,10 @@ std::vector<MacroChoice> MacroWalk::around(const MacroChoice &choice) {
       near.push_back(other);
   };
   for (size_t index = 0; index < choice.size(); ++index) {
-    size_t count = space.parameters[index].values.size();
+    size_t values = space.parameters[index].values.size();
     size_t first = choice[index] - std::min<size_t>(choice[index], mostValuesAround / 2);
     MacroChoice other = choice;
-    for (other[index] = first; other[index] < std::min(count, first + mostValuesAround);
+    for (other[index] = first; other[index] < std::min(values, first + mostValuesAround);
          ++other[index])
       offer(other);
   }
@@ -73,6 +79,8 @@ std::vector<MacroChoice> MacroWalk::around(const MacroChoice &choice) {
   return near;
 }
 
-double MacroWalk::allowed() const { return isOver() || steps == 0 ? found : found / steps * size; }
+double MacroWalk::allowed() const {
+  return count.value_or(isOver() || steps == 0 ? found : found / steps * size);
+}
 
 } // namespace clfold

@@ -8,12 +8,22 @@ namespace clfold {
 
 double Schedule::left() const { return budget - std::min(0.02 * budget, 0.5) - bench.now(); }
 
+std::vector<size_t> Schedule::finalists() const {
+  std::vector<size_t> chosen = chooseFinalists(tuning.trials, tuning.baseline);
+  if (chosen.empty())
+    return chosen;
+  double slowest = tuning.trials[chosen.back()].seconds();
+  if (slowest > 4 * tuning.trials[chosen.front()].seconds() && finalRounds * slowest > budget / 20)
+    chosen.pop_back();
+  return chosen;
+}
+
 double Schedule::leftToExplore() const {
   // A worker keeps so many programs for sure, unless it crashes.
   constexpr size_t stillBuilt = 60;
   double builds = 0;
   double launches = 0;
-  for (size_t index : chooseFinalists(tuning.trials, tuning.baseline)) {
+  for (size_t index : finalists()) {
     const Trial &trial = tuning.trials[index];
     bool isBuilt = trial.worker == 0 && tuning.trials.size() - index < stillBuilt;
     builds += trial.deviceSeconds / (isBuilt ? 4 : 1);

@@ -19,6 +19,10 @@ public:
   /// What is left before the final must begin.
   double leftToExplore() const;
 
+  /// As `chooseFinalists`, but without a baseline that has no chance, and would leave the others
+  /// few rounds.
+  std::vector<size_t> finalists() const;
+
   /// The median wait for a valid candidate.
   std::optional<double> usualCost() const;
 

@@ -187,30 +187,29 @@ void TunedKernel::search(DeviceBench::Clock::time_point start, double budget) {
   subject.timeout = userTimeout;
 }
 
-/// The original's check comes first, since it tells how long the winner's will take.
+/// The original's check comes first, since it tells how long the winner's will take. That does not
+/// hold for other macros, which have an original of their own.
 double TunedKernel::beginRaceCheck(double budget, std::chrono::milliseconds userTimeout) {
   if (!options.checksRaces || interrupted)
     return 0;
+  if (hasParameters())
+    return std::min(std::clamp(0.06 * budget, 3.0, 20.0), budget / 5);
   double began = bench->now();
   subject.timeout = atMost(userTimeout, std::min(std::max(budget / 6, 2.0), (budget - began) / 3));
   if (!validator->inspectOriginal())
     return 0;
-  // Other macros need a check of their own original.
-  double checks = problem && !problem->parameters().empty() ? 2.5 : 1.25;
-  return std::min(checks * (bench->now() - began), budget / 4);
+  return std::min(bench->now() - began, budget / 4);
 }
 
 void TunedKernel::finishRaceCheck(double budget, std::chrono::milliseconds userTimeout) {
   if (!options.checksRaces || interrupted)
     return;
   // An unchecked winner is worse than a slight delay.
-  double left = 1.06 * budget - bench->now();
+  subject.timeout = atMost(userTimeout, (1.05 * budget - bench->now()) / (hasParameters() ? 2 : 1));
   std::string text = *bench->fold(winner()).text;
-  if (!withWinnersMacros) {
-    subject.timeout = atMost(userTimeout, left);
+  if (!withWinnersMacros)
     return checkInspection(validator->inspect(text, winner().logical));
-  }
-  withWinnersMacros->timeout = atMost(userTimeout, left / 2);
+  withWinnersMacros->timeout = subject.timeout;
   checkInspection(validator->inspect(*withWinnersMacros, text, winner().logical));
 }
 

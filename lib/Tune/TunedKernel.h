@@ -49,6 +49,7 @@ public:
   std::string advice;                ///< How to launch the winner, as `describeWinner` said it.
 
 private:
+  bool hasParameters() const { return problem && !problem->parameters().empty(); }
   void warnOfOtherDevice();
   /// Returns the seconds that the search must leave for the rest of it.
   double beginRaceCheck(double budget, std::chrono::milliseconds userTimeout);

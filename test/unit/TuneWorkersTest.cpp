@@ -153,6 +153,14 @@ TEST(TuneWorkers, ASlowCandidateGetsFewLaunches) {
   EXPECT_EQ(launches[512], 1u);
 }
 
+TEST(TuneWorkers, AHopelessBaselineTakesNoRoundsFromTheFinal) {
+  FakeBench bench;
+  bench.cost = [](const Variant &variant) { return variant.folds() ? 1e-3 : 0.5; };
+  Tuning tuning = tune(sizesOnly(), bench, 60);
+  EXPECT_EQ(tuning.winner()->finalTimes.size(), 60u);
+  EXPECT_TRUE(tuning.validBaseline()->finalTimes.empty());
+}
+
 TEST(TuneWorkers, AnEarlierSearchIsNotRepeated) {
   FakeBench bench;
   Space space = sizesOnly();

@@ -29,7 +29,7 @@ public:
 
   /// How many the restrictions allow. An estimate unless `hasListedAll`.
   double configurationCount() const;
-  bool hasListedAll() const { return walk.isOver(); }
+  bool hasListedAll() const { return walk.isCounted(); }
 
 private:
   struct Configuration {

@@ -21,8 +21,9 @@ public:
 
   bool isOver() const { return steps == size; }
 
-  /// How many choices are allowed. An estimate until the walk is over.
+  /// How many choices are allowed. An estimate unless `isCounted`.
   double allowed() const;
+  bool isCounted() const { return count || isOver(); }
 
 private:
   MacroChoice step();
@@ -31,7 +32,8 @@ private:
   double size = 1;
   double steps = 0;
   double found = 0;
-  uint64_t stride = 0; ///< Zero if the choices cannot be numbered, and are drawn by lot.
+  std::optional<double> count; ///< Of a small space, ahead of the walk.
+  uint64_t stride = 0;         ///< Zero if the choices cannot be numbered, and are drawn by lot.
   uint64_t place = 0;
   std::mt19937 random;
 };
