@@ -49,7 +49,7 @@ Record requestFor(const Record &source, const FoldsEntry &entry) {
 bool addEntry(FoldsFile &file, const Record &source, FoldsEntry entry) {
   // These hold on one machine alone, or repeat the source.
   entry.answer = entry.answer.without("dependency").without("fingerprint");
-  if (!entry.asksForFold() && entry.question.text("wants substitute").empty())
+  if (!entry.asksForFold() && !entry.isTuning() && entry.question.text("wants substitute").empty())
     entry.answer = entry.answer.without("text");
   if (!entry.isOpen())
     entry.surroundings = {};

@@ -60,7 +60,8 @@ Record Original::ask(const Record &request) {
   if (!entry.asksForFold())
     askForProfile(request);
   // A capture needs the survey's text, which the file leaves out.
-  bool prefersClfold = !settings().profile.empty() || !settings().captureFolder.empty();
+  bool prefersClfold = !settings().profile.empty() || !settings().captureFolder.empty() ||
+                       !settings().ledgerFolder.empty();
   bool canAsk = settings().foldsFile.empty() || hasClfold();
   if (std::optional<Record> answer =
           prefersClfold && canAsk ? std::nullopt : program.findAnswer(entry.question))

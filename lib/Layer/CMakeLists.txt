@@ -6,7 +6,8 @@ add_library(clfoldLayer MODULE Answers.cpp LibraryCaches.cpp StoredFolds.cpp
   DeviceFacts.cpp Driver.cpp Entry.cpp Events.cpp Extensions.cpp Folds.cpp Gaps.cpp Headers.cpp Kernels.cpp Launches.cpp
   Limits.cpp LocalMemory.cpp Log.cpp MacroProbe.cpp Programs.cpp Queues.cpp Registry.cpp Routes.cpp Scratch.cpp
   Settings.cpp StandIns.cpp SubGroups.cpp Substitutes.cpp)
-target_sources(clfoldLayer PRIVATE CommandBuffers.cpp Failures.cpp HiddenLimits.cpp History.cpp LateFailures.cpp)
+target_sources(clfoldLayer PRIVATE CommandBuffers.cpp Failures.cpp HiddenLimits.cpp History.cpp LateFailures.cpp
+  Timing.cpp Winners.cpp)
 set_target_properties(clfoldLayer PROPERTIES
   OUTPUT_NAME clfold-layer LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,7 +1,8 @@
-// Saves launches as launch files, with their data as it is before the kernel runs.
+#include "Capture.h"
+
 #include "Callbacks.h"
 #include "Folds.h"
-#include "Launch.h"
+
 #include "Settings.h"
 #include "clfold/Launch/LaunchFile.h"
 #include "clfold/Support/Checksum.h"
@@ -31,7 +32,7 @@ cl_int CL_API_CALL finishUserEvent(cl_event event, cl_int outcome) noexcept {
 
 class ArgumentReader {
 public:
-  explicit ArgumentReader(const Launch &launch) : launch(launch) {}
+  ArgumentReader(const Launch &launch, const CaptureBound &bound) : launch(launch), bound(bound) {}
 
   /// `kinds` has a letter for each parameter, as LayerService.cpp writes them.
   std::vector<Argument> read(const std::string &kinds, const KernelArguments &given) && {
@@ -97,6 +98,7 @@ private:
 
   /// The host may be forbidden to read the memory itself, but never a copy.
   template <class Copy> Bytes readCopy(size_t bytes, Copy copy) const {
+    bound(bytes);
     cl_int status = CL_SUCCESS;
     Owned<cl_mem> staging(next.clCreateBuffer(
         valueOf<cl_context>(next.clGetCommandQueueInfo, launch.queue, CL_QUEUE_CONTEXT),
@@ -147,11 +149,12 @@ private:
   }
 
   const Launch &launch;
+  const CaptureBound &bound;
   std::vector<Argument> arguments;
   std::map<cl_mem, size_t> owners;
 };
 
-Geometry geometryOf(const Launch &launch, bool allowsShortGroups) {
+Geometry geometryOf(const Launch &launch, KernelState &state) {
   // Where the driver chooses the size, any will do.
   constexpr uint64_t usualItems = 64;
   Size size = launch.groupSize().value_or(
@@ -162,7 +165,9 @@ Geometry geometryOf(const Launch &launch, bool allowsShortGroups) {
     geometry.globalOffset.assign(launch.offset, launch.offset + launch.dimensions);
   if (std::ranges::count(size.extents, 0) || std::ranges::count(geometry.globalSize, 0))
     throw LaunchError("one of its sizes is zero");
-  return geometry.withLocalSize(extentsOf(size), allowsShortGroups);
+  return geometry.withLocalSize(
+      extentsOf(size),
+      Original(launch.kernel, *state.program, launch.device()).allowsShortGroups());
 }
 
 /// Empty unless the user has set one.
@@ -172,7 +177,6 @@ std::string describeWidth() {
              : std::to_string(settings().subGroupSize) + (settings().isLockstep ? " lockstep" : "");
 }
 
-/// The folder appears whole or not at all.
 void save(const std::filesystem::path &folder, LaunchFile file, const std::string &text) {
   namespace fs = std::filesystem;
   fs::path partial = folder.string() + ".partial-" + std::to_string(gettid());
@@ -188,20 +192,42 @@ void save(const std::filesystem::path &folder, LaunchFile file, const std::strin
   fs::rename(partial, folder, error);
   if (error)
     fs::remove_all(partial, error); // Another process was first.
-  else
-    tell(Event::Captured, (folder / "launch.json").string());
+}
+
+/// With the program's text.
+Record surveyToSave(const Launch &launch, KernelState &state) {
+  Record survey = Original(launch.kernel, *state.program, launch.device()).survey();
+  if (survey.text("text").empty() || !survey.text("has state").empty())
+    throw LaunchError(survey.text("refusal"));
+  return survey;
 }
 
 } // namespace
 
+void saveLaunch(const Launch &launch, KernelState &state, const std::filesystem::path &folder,
+                const CaptureBound &bound) {
+  if (isInCallback())
+    throw LaunchError("it is made in a callback, which may not wait for the launch's data");
+  if (const std::string *setter = unfollowedSetter)
+    throw LaunchError("the program may have set its arguments with " + *setter);
+  if (openUserEvents > 0)
+    throw LaunchError("a user event is open, and waiting for the launch's data might never end");
+  Record survey = surveyToSave(launch, state);
+  KernelArguments given = (std::scoped_lock(state.guard), state.arguments);
+  LaunchFile file{{survey.text("name"), geometryOf(launch, state),
+                   ArgumentReader(launch, bound).read(survey.text("parameters"), given)},
+                  survey.text("options")};
+  if (settings().subGroupSize)
+    file.subGroupSize = settings().subGroupSize;
+  file.isLockstep = settings().isLockstep;
+  save(folder, std::move(file), survey.text("text"));
+}
+
 void capture(const Launch &launch, KernelState &state) {
   std::string name = textOf(next.clGetKernelInfo, launch.kernel, CL_KERNEL_FUNCTION_NAME);
   try {
-    Record survey = Original(launch.kernel, *state.program, launch.device()).survey();
-    if (survey.text("text").empty() || !survey.text("has state").empty())
-      throw LaunchError(survey.text("refusal"));
-    Geometry geometry = geometryOf(
-        launch, Original(launch.kernel, *state.program, launch.device()).allowsShortGroups());
+    Record survey = surveyToSave(launch, state);
+    Geometry geometry = geometryOf(launch, state);
     std::string shape =
         formatExtents(geometry.globalSize) + "-" + formatExtents(geometry.localSize);
     std::string identity = checksumOf(survey.text("text") + survey.text("options") + name +
@@ -210,19 +236,8 @@ void capture(const Launch &launch, KernelState &state) {
                                    shape + "-" + identity.substr(0, 8);
     if (exists(folder))
       return;
-    if (isInCallback())
-      throw LaunchError("it is made in a callback, which may not wait for the launch's data");
-    if (const std::string *setter = unfollowedSetter)
-      throw LaunchError("the program may have set its arguments with " + *setter);
-    if (openUserEvents > 0)
-      throw LaunchError("a user event is open, and waiting for the launch's data might never end");
-    KernelArguments given = (std::scoped_lock(state.guard), state.arguments);
-    LaunchFile file{{name, geometry, ArgumentReader(launch).read(survey.text("parameters"), given)},
-                    survey.text("options")};
-    if (settings().subGroupSize)
-      file.subGroupSize = settings().subGroupSize;
-    file.isLockstep = settings().isLockstep;
-    save(folder, std::move(file), survey.text("text"));
+    saveLaunch(launch, state, folder, [](uint64_t) {});
+    tell(Event::Captured, (folder / "launch.json").string());
   } catch (const std::exception &error) {
     tell(Event::Warning, "a launch of '" + name + "' is not captured: " + error.what());
   }

@@ -83,5 +83,6 @@ void interceptKernels(cl_icd_dispatch &table);
 void interceptLimits(cl_icd_dispatch &table);
 void interceptSubGroups(cl_icd_dispatch &table); ///< On top of the limits.
 void interceptLaunches(cl_icd_dispatch &table);
+void interceptTiming(cl_icd_dispatch &table); ///< On top of all.
 
 } // namespace clfold::layer

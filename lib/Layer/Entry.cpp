@@ -40,7 +40,7 @@ cl_int startLayer(const void *caller, cl_uint entries, const cl_icd_dispatch *be
   for (auto intercept :
        {interceptCallbacks, interceptExtensions, interceptContexts, interceptEvents,
         interceptQueues, interceptPrograms, interceptSubstitutes, interceptBinaries,
-        interceptKernels, interceptLimits, interceptSubGroups, interceptLaunches})
+        interceptKernels, interceptLimits, interceptSubGroups, interceptLaunches, interceptTiming})
     intercept(table);
   *tableOut = &table;
   restoreLayerList();

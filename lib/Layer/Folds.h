@@ -7,6 +7,7 @@
 namespace clfold::layer {
 
 class StoredProgram;
+struct Launch;
 
 /// A build, a compilation or a link.
 struct Making {
@@ -56,12 +57,21 @@ public:
   std::shared_ptr<const Fold> fold(const Demand &demand, Limits limits,
                                    const KernelArguments &arguments);
 
+  /// For the ledger of --tune.
+  Record describeSite(const Launch &launch);
+
+  /// The plain fold that tuning has found faster on this device, for launches with that local size
+  /// or with none; or null.
+  std::shared_ptr<const Fold> winner(const std::optional<Size> &logical,
+                                     const KernelArguments &arguments);
+
   const std::string name;
 
 private:
   StoredProgram stored() const;
   /// With the user's settings and what is known of the program.
   Record completed(Record question) const;
+  Record tuningQuestion(const std::optional<Size> &logical) const;
   std::string findOutdatedHeader() const;
   Record ask(const Record &request);
   /// Under --profile, has the file of folds hold that device's answer. Returns it if it is safe

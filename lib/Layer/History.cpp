@@ -63,7 +63,9 @@ KernelHistory::KernelHistory(const std::string &kernel, const ProgramName &progr
   std::optional<Record> stored;
   if (!settings().foldsFile.empty()) {
     storedRecipe = program.recipe;
-    stored = storedProgramOf(*storedRecipe, device).findAnswer(question);
+    StoredProgram inFile = storedProgramOf(*storedRecipe, device);
+    stored = inFile.findAnswer(question);
+    isTuned = inFile.hasWinnerFor(kernel);
   }
   // Either may be read-only, and so out of date.
   for (const Record &saved : {stored.value_or(Record()), peekCache(cacheKey).value_or(Record())}) {

@@ -57,6 +57,9 @@ public:
 
   bool hasSource() const { return !cacheKey.empty(); }
 
+  /// Whether the file of folds may have a tuned fold of it.
+  bool hasWinners() const { return isTuned; }
+
   const Topic topic;
   const cl_device_id device;
 
@@ -67,6 +70,7 @@ private:
   Record question;
   std::string cacheKey;
   std::shared_ptr<const Recipe> storedRecipe; ///< Only with a file of folds.
+  bool isTuned = false;
   HiddenLimit &hiddenLimit;
   std::atomic<uint64_t> failedLateAt = 0;
   std::atomic<uint64_t> fittingLimit = UINT64_MAX;

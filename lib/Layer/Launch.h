@@ -83,10 +83,4 @@ struct Outcome {
 /// Launches in whatever way it takes. `refused` is the driver's answer, if it has been asked.
 Outcome route(const Launch &launch, KernelState &state, cl_int refused = CL_SUCCESS);
 
-/// Saves the launch as a launch file, unless one like it has been saved.
-void capture(const Launch &launch, KernelState &state);
-
-/// Capturing waits for the queue, which it must not do while a user event holds that up.
-void watchUserEvents(cl_icd_dispatch &table);
-
 } // namespace clfold::layer

@@ -1,4 +1,5 @@
 // The short ways of a launch: to the driver as it is, or as the last one of its kernel went.
+#include "Capture.h"
 #include "Failures.h"
 #include "LateFailures.h"
 #include "Settings.h"
@@ -69,6 +70,8 @@ bool routesAll = false;
     state.current = nullptr;
     state.regrouping = nullptr;
   }
+  if (history.hasWinners())
+    state.hasRoutes = true;
   Trial &trial = history.trialFor(launch);
   lastTrialLike(launch, state) = &trial;
   return enqueueWatched(std::array{&trial}, launch.queue, launch.event, [&](cl_event *event) {
@@ -183,7 +186,7 @@ void interceptLaunches(cl_icd_dispatch &table) {
   isCapturing = !settings().captureFolder.empty();
   routesAll = settings().groupLimit != UINT64_MAX || settings().extentLimit ||
               settings().maxGroups || settings().isLockstep;
-  if (isCapturing)
+  if (isCapturing && settings().ledgerFolder.empty())
     watchUserEvents(table);
 }
 

@@ -28,7 +28,7 @@ void noteModestLimit(int status, void *) {
 } // namespace
 
 void tell(Event event, const std::string &message, const Topic &topic) {
-  static constexpr const char *kinds[] = {"loaded",   "folded",    "regrouped", "supplied",
+  static constexpr const char *kinds[] = {"loaded",   "folded", "tuned", "regrouped", "supplied",
                                           "captured", "raised",    "modest",    "refused",
                                           "warning",  "unbatched", "refused"};
   static std::mutex &guard = *new std::mutex;

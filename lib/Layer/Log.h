@@ -8,6 +8,7 @@ namespace clfold::layer {
 enum class Event {
   Loaded,
   Folded,
+  Tuned,
   Regrouped,
   Supplied,
   Captured,

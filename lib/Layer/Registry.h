@@ -45,6 +45,8 @@ struct ProgramName {
 
 struct KernelFolds {
   std::map<std::string, std::shared_ptr<const Fold>> byRequest; ///< Refusals too.
+  /// By the local size of the launch; null where there is none.
+  std::map<std::optional<Size>, std::shared_ptr<const Fold>> winners;
   bool refusesAnySize = false;
 };
 

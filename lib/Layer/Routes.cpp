@@ -35,6 +35,8 @@ public:
       demand.lacksLocalMemory = state.isIncomplete || localBytes > localLimitOf(demand.device);
     }
     std::optional<Size> logical = launch.groupSize();
+    if (std::optional<Outcome> outcome = !logical ? tryWinner(logical) : std::nullopt)
+      return *outcome;
     if (!logical && (state.mustFold || settings().isLockstep))
       if (setSize(wholeSubGroups()); demand.mustFold)
         return runAt(demand.logical);
@@ -188,6 +190,8 @@ private:
         return outcome;
       std::scoped_lock lock(state.guard);
       state.routes.erase(demand);
+    } else if (std::optional<Outcome> outcome = tryWinner(demand.logical)) {
+      return *outcome;
     }
     if (demand.lacksLocalMemory || demand.needsBatches || demand.mustFold ||
         demand.logical.items() > safeItems)
@@ -201,6 +205,32 @@ private:
     localBytes = localBytesOf(launch.kernel, state, demand.device);
     demand.lacksLocalMemory = localBytes > localLimitOf(demand.device);
     return serve();
+  }
+
+  /// Nothing unless a tuned fold has run in the kernel's place. `logical` is absent if the launch
+  /// has none.
+  std::optional<Outcome> tryWinner(const std::optional<Size> &logical) {
+    if (!history.hasWinners() || unfollowedSetter || !obstacle().empty() ||
+        demand.lacksLocalMemory ||
+        (logical && requiredSizeOf(launch.kernel, demand.device).value_or(*logical) != logical))
+      return std::nullopt;
+    std::shared_ptr<const Fold> fold = original().winner(logical, state.arguments);
+    Route route{fold ? standInFor(state, fold, demand.device) : nullptr, safeLimits()};
+    route.limits.groupItems = std::min(*route.limits.groupItems, fold ? fold->groupItems : 0);
+    if (!route.standIn || logical.value_or(fold->plan.logical()) != fold->plan.logical() ||
+        launch.isRaggedAt(fold->plan.logical()) || hasTooManyGroups(fold->plan.logical()) ||
+        !route.limits.allows(fold->plan.physical))
+      return std::nullopt;
+    Outcome outcome{enqueueStandIn(launch, state, *route.standIn, *route.limits.groupItems)};
+    if (outcome.allowsRetry())
+      return std::nullopt;
+    outcome.items = fold->plan.physical.items();
+    if (outcome.status != CL_SUCCESS)
+      return outcome;
+    if (logical)
+      remember(route);
+    tell(Event::Tuned, fold->summary, history.topic);
+    return outcome;
   }
 
   std::string obstacleTo(const StandIn *standIn) const {

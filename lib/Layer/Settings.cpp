@@ -69,6 +69,8 @@ Settings readSettings() {
   read.isQuiet = variable(environment::quiet) == "1";
   read.dumpFolder = pathIn(environment::dump);
   read.captureFolder = pathIn(environment::capture);
+  read.ledgerFolder = pathIn(environment::ledger);
+  readCount(environment::captureBytes, read.captureBytes);
   read.foldsFile = pathIn(environment::folds);
   read.profile = variable(environment::profile);
   read.foldFlags = variable(environment::foldFlags);

@@ -24,6 +24,8 @@ struct Settings {
   bool isQuiet = false;
   std::string dumpFolder;
   std::string captureFolder;
+  std::string ledgerFolder;
+  uint64_t captureBytes = uint64_t{1} << 30; ///< In the ledger.
   std::string foldsFile;
   std::string profile;   ///< A profile file's text. The folds in the file are made for that device.
   std::string foldFlags; ///< As typed for a shell.

@@ -167,8 +167,9 @@ std::optional<Record> StoredProgram::findAnswer(const Record &question) const {
   FoldsEntry asked = entryFor(question);
   std::vector<FoldsEntry> found = entriesWhere([&](const FoldsEntry &entry) {
     // Other devices' folds are chosen by what fits, and another driver may lack less.
-    bool dependsOnDriver = asked.asksForFold() || (!question.text("wants substitute").empty() &&
-                                                   !entry.answer.text("is needless").empty());
+    bool dependsOnDriver =
+        asked.asksForFold() || asked.isTuning() ||
+        (!question.text("wants substitute").empty() && !entry.answer.text("is needless").empty());
     bool isAnswer = sayTheSame(entry.question, question)
                         ? !dependsOnDriver || sayTheSame(entry.device, device)
                         : question.all("macro").empty() && entry.asksAs(asked);
@@ -192,6 +193,12 @@ std::vector<FoldsEntry> StoredProgram::findFolds(const std::string &kernel) cons
     return entry.asksForFold() && entry.question.text("kernel") == kernel &&
            hasUsersSubGroups(entry.question) && holds(entry);
   });
+}
+
+bool StoredProgram::hasWinnerFor(const std::string &kernel) const {
+  return !entriesWhere([&](const FoldsEntry &entry) {
+            return entry.question.text("tuning of") == kernel && !entry.answer.text("plan").empty();
+          }).empty();
 }
 
 bool StoredProgram::add(FoldsEntry entry) const {

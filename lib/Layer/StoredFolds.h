@@ -30,6 +30,8 @@ public:
   /// one fits, and builds, is for the caller to see.
   std::vector<FoldsEntry> findFolds(const std::string &kernel) const;
 
+  bool hasWinnerFor(const std::string &kernel) const;
+
   /// Whether the driver is free of the faults that the answer does not work round.
   bool isSafe(const Record &answer) const;
 

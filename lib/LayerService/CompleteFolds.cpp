@@ -22,6 +22,8 @@ std::string describe(const FoldsEntry &entry) {
     std::string size = logical ? " in groups of " + logical->str() : "";
     return "refused " + question.text("kernel") + size + ": " + refusal;
   }
+  if (entry.isTuning() && !entry.answer.text("plan").empty())
+    return "tuned " + entry.answer.text("summary");
   if (entry.asksForFold())
     return "folded " + entry.answer.text("summary");
   if (!asksForSubstitute(entry) || !entry.answer.text("is needless").empty())

@@ -72,11 +72,12 @@ void RunSummary::print(std::ostream &out) const {
   }
   out << "clfold: " << messages("folded").size() << " folded, " << messages("refused").size()
       << " refused";
-  for (const char *kind : {"regrouped", "supplied", "unbatched", "captured"})
+  for (const char *kind : {"tuned", "regrouped", "supplied", "unbatched", "captured"})
     if (!messages(kind).empty())
       out << ", " << messages(kind).size() << " " << kind;
   out << "\n";
-  for (const char *kind : {"folded", "refused", "regrouped", "supplied", "unbatched", "captured"})
+  for (const char *kind :
+       {"folded", "refused", "tuned", "regrouped", "supplied", "unbatched", "captured"})
     for (const std::string &line : linesOf(kind))
       out << "  " << kind << " " << line << "\n";
 }

@@ -26,6 +26,8 @@ struct FoldsEntry {
   bool asksForFold() const {
     return !question.text("kernel").empty() && question.text("asks lockstep").empty();
   }
+  /// Its answer tells how far `run --tune` has got, and is a fold if that has found a winner.
+  bool isTuning() const { return !question.text("tuning of").empty(); }
   /// Whether it is the same question of the same device, whatever is known of that one's macros.
   bool asksAs(const FoldsEntry &other) const;
 };

@@ -24,6 +24,9 @@ inline constexpr const char *capture = "CLFOLD_CAPTURE";
 inline constexpr const char *folds = "CLFOLD_FOLDS";
 inline constexpr const char *profile = "CLFOLD_PROFILE";
 inline constexpr const char *foldFlags = "CLFOLD_FOLD_FLAGS";
+/// A folder for what Ledger.h describes, and the most bytes that its captures take.
+inline constexpr const char *ledger = "CLFOLD_LEDGER";
+inline constexpr const char *captureBytes = "CLFOLD_CAPTURE_BYTES";
 inline constexpr const char *cacheFolder = "CLFOLD_CACHE_DIR";
 inline constexpr const char *cacheBytes = "CLFOLD_CACHE_BYTES";
 /// A file that gets a line for each event: its kind and a message, and perhaps the kernel, the
