@@ -50,6 +50,7 @@ if(CLFOLD_BUILD_COMPILER)
   add_subdirectory(lib/Tune)
   add_subdirectory(lib/Products)
   add_subdirectory(lib/LayerService)
+  add_subdirectory(lib/ProgramTune)
   add_subdirectory(tools/clfold)
 endif()
 

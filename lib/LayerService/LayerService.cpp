@@ -4,7 +4,7 @@
 #include "Inspect.h"
 #include "Probe.h"
 #include "Substitute.h"
-#include "Trimming.h"
+#include "clfold/LayerService/Trimming.h"
 #include "Units.h"
 #include "clfold/Analysis/Kernels.h"
 #include "clfold/Analysis/Signature.h"
@@ -290,7 +290,7 @@ void foldKernel(WholeProgram program, const Record &request, Record &answer) {
                  "the kernel does not run in batches");
   program.source.text = *result.output;
   program.options.build.forcedIncludes.clear();
-  answer.add("text", withoutOtherKernels(program, name))
+  answer.add("text", withoutOtherKernels(program.source, program.options, name))
       .add("plan", formatJson(writeLaunchPlan(plan)))
       .add("parameters", lettersFor(signature))
       .add("summary", summarise(folded, program.options.isLockstep));

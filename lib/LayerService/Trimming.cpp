@@ -1,12 +1,14 @@
-#include "Trimming.h"
+#include "clfold/LayerService/Trimming.h"
 
 #include "clfold/Analysis/Kernels.h"
 #include "clfold/Rewrite/Output.h"
+#include "clfold/Verify/Subject.h"
+#include "clfold/Frontend/ParsedUnit.h"
 
 namespace clfold {
 
-std::string withoutOtherKernels(const WholeProgram &folded, const std::string &kept) try {
-  std::unique_ptr<ParsedUnit> unit = parseUnit(folded);
+std::string withoutOtherKernels(const SourceInput &source, const FoldOptions &options, const std::string &kept) try {
+  std::unique_ptr<ParsedUnit> unit = parseAsFolded(source, options);
   Program program(*unit);
   Draft draft;
   for (const Kernel &kernel : findKernels(*unit))
@@ -15,7 +17,7 @@ std::string withoutOtherKernels(const WholeProgram &folded, const std::string &k
       draft.unwanted.push_back(kernel.definition);
     }
   if (draft.edits.empty())
-    return folded.source.text;
+    return source.text;
   draft.preamble = [](const Pins &) { return std::string(); };
   draft.check = [&](const std::string &text) {
     unit->parseReplacement(text, nullptr);
@@ -23,7 +25,7 @@ std::string withoutOtherKernels(const WholeProgram &folded, const std::string &k
   };
   return writeChecked(program, std::move(draft), nullptr);
 } catch (const Refusal &) {
-  return folded.source.text;
+  return source.text;
 }
 
 } // namespace clfold

@@ -26,13 +26,14 @@ if(CLFOLD_BUILD_COMPILER)
     FoldsFileTest.cpp
     FoldTest.cpp
     RawLexerTest.cpp
+    SlicesTest.cpp
     TreeTest.cpp
     TuneMacrosTest.cpp
     TuneTest.cpp
     TuneWorkersTest.cpp
     VerifyTest.cpp
   )
-  target_link_libraries(clfold-unit-tests PRIVATE clfoldFold clfoldFoldsFile clfoldTune clfoldVerify)
+  target_link_libraries(clfold-unit-tests PRIVATE clfoldFold clfoldFoldsFile clfoldProgramTune clfoldTune clfoldVerify)
   target_include_directories(clfold-unit-tests PRIVATE "${PROJECT_SOURCE_DIR}/lib/Fold")
 endif()
 

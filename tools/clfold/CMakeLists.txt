@@ -3,7 +3,7 @@ set_target_properties(clfoldCommands PROPERTIES
   OUTPUT_NAME clfold-commands RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 target_compile_definitions(clfoldCommands PRIVATE CLFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clfoldCommands PRIVATE
-  clfoldLayerService clfoldProducts clfoldReport clfoldRun clfoldSettings clfoldTune clfoldVerify)
+  clfoldProducts clfoldProgramTune)
 
 add_executable(clfold Front.cpp)
 target_link_libraries(clfold PRIVATE clfoldRun)

@@ -209,6 +209,12 @@ OptionGroup anyLaunchOptions(AnyLaunch &to) {
 
 OptionGroup searchOptions(Invocation &to) {
   return {"The search", {
+    {"--tune SECONDS", ForRun,
+     "after the program, spend this long on the kernels that took most time, and add the winners "
+     "to --folds; a second run goes on from there",
+     [&](Value value) { to.programTuning.budget = value.seconds(10'000'000); }},
+    {"--report FILE", ForRun, "write what that has found as one HTML page",
+     stores(to.programTuning.report, fileName)},
     {"--budget SECONDS", ForTune,
      "for the whole command (default: 60); Ctrl-C ends it sooner, and keeps the best so far",
      [&](Value value) {

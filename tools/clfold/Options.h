@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clfold/Products/FoldFile.h"
+#include "clfold/ProgramTune/TuneProgram.h"
 #include "clfold/Report/ListDevices.h"
 #include "clfold/Report/ReportFile.h"
 #include "clfold/Run/RunOptions.h"
@@ -30,6 +31,7 @@ struct Invocation : LaunchOptions {
   ReportJob report;
   DeviceListing devices;
   RunOptions run;
+ProgramTuning programTuning;
 
   ShapeChoices shape; ///< What was chosen for all kernels, which `fold` has too.
   Winners winners;

@@ -73,7 +73,7 @@ static void anySize(void) {
 }
 
 static void offset(void) {
-  size_t start = 37, local = 64, global = groupCount * local;
+  size_t start = 37, local = value && *value ? atoi(value) : 64, global = groupCount * local;
   setArguments(s, local);
   CHECK(clEnqueueNDRangeKernel(s->queue, s->kernel, 1, &start, &global, &local, 0, NULL, NULL));
   checkResult(s, start, local);
