@@ -35,7 +35,8 @@ def main() -> None:
         quiet=True,
         **grid,
     )
-    best = min((row for row in results if isinstance(row.get("time"), float)), key=lambda row: row["time"])
+    valid = [row for row in results if isinstance(row.get("time"), float)]
+    best = min(valid, key=lambda row: float(row["time"]))
     report = {
         "version": kernel_tuner.__version__,
         "tried": len({tuple(row[key] for key in first) for row in results}),

@@ -49,8 +49,10 @@ TUNABLES = {
                 "tile_y": [1, 2, 4, 8],
                 "use_local": [1, 0],
             },
-            ["block_size_x * block_size_y <= 1024"]
-            + ["block_size_x * tile_x * block_size_y * tile_y <= 16384"],
+            [
+                "block_size_x * block_size_y <= 1024",
+                "block_size_x * tile_x * block_size_y * tile_y <= 16384",
+            ],
             (1024, 1024),
             TILES,
         ),
@@ -65,8 +67,10 @@ TUNABLES = {
                 "tile_y": [1, 2, 4, 8],
                 "depth": [16, 8, 32, 64],
             },
-            ["block_size_x * block_size_y <= 1024"]
-            + ["(block_size_x * tile_x + block_size_y * tile_y) * depth <= 16384"],
+            [
+                "block_size_x * block_size_y <= 1024",
+                "(block_size_x * tile_x + block_size_y * tile_y) * depth <= 16384",
+            ],
             (512, 512),
             TILES,
         ),

@@ -27,7 +27,8 @@ struct Channel {
 /// socket, which can refuse to raise SIGPIPE.
 Channel openChannel(bool weWrite) {
   std::array<int, 2> ends{-1, -1};
-  int status = weWrite ? socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) : pipe(ends.data());
+  int status = weWrite ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())
+                       : pipe2(ends.data(), O_CLOEXEC);
   Descriptor first(ends[0]);
   Descriptor second(ends[1]);
   auto secure = [](int end) { return Descriptor(fcntl(end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)); };

@@ -53,6 +53,7 @@ double Surrogate::factorise() {
   double probability = 0;
   for (const Sample &sample : samples) {
     std::vector<double> row;
+    row.reserve(factor.size() + 1);
     for (size_t other = 0; other < factor.size(); ++other)
       row.push_back(likeness(sample.point, samples[other].point));
     solveForward(row);

@@ -4,6 +4,7 @@
 #include "clfold/Frontend/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Threading.h"
 
 #include <sstream>
@@ -64,8 +65,9 @@ std::vector<TargetDevice> openMoreWorkers(const Subject &subject,
     }
     if (std::string difference = differenceOf(opened.back().info, subject.device.info);
         !difference.empty())
-      throw UsageError("--worker '" + text + "' has a different device than the first worker (" +
-                       difference + "), so their times cannot be compared");
+      throw UsageError(llvm::join_items("", "--worker '", text,
+                                        "' has a different device than the first worker (",
+                                        difference, "), so their times cannot be compared"));
   }
   return opened;
 }
