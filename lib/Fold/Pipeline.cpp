@@ -77,6 +77,7 @@ void runOnPath(const PassContext &context, Function &function, Stage last) {
   optimise("fuse", Structured, [&] { fuseRegions(program, function); });
   run("bounded", Structured, [&] { markBoundedLoops(program, function); });
   optimise("strides", Structured, [&] { shareStridedLoops(program, function, traits); });
+  optimise("whole trips", Structured, [&] { peelWholeTrips(program, function, traits); });
   // Cuts come last, so that no pass takes one for a barrier that it could remove.
   optimise("interchange", Structured, [&] { interchangeLoops(program, function, traits); });
   optimise("distribute", Structured, [&] { distributeItemLoops(program, function, traits); });

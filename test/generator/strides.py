@@ -1,4 +1,4 @@
-"""Loops around barriers that may need no vote, and their near misses."""
+"""Strided loops that need no vote or have whole trips, and their near misses."""
 
 from context import Context, Level
 from control import loop_body
@@ -40,6 +40,43 @@ def strided_loop(context: Context) -> Node:
         n=width,
         sync=barrier(context),
         body=loop_body(inner),
+    )
+
+
+ROW_STARTS = (
+    "get_global_id(0)", "get_local_id(0)", "$l", "$l + $u", "$u + $l", "(int)get_group_id(0) * $n + $l",
+    "$l - 3", "(uint)$l + 0xfffffffcu", "(uchar)$l", "$n - 1 - $l", "$l * 2",
+)  # fmt: skip
+ROW_STEPS = ("$n", "get_local_size(0)", "get_global_size(0)", "$u + 1", "$n + $u", "(uint)$n / 2 + 1")
+
+
+@production(5, "strides", repeats=True)
+def grid_stride_loop(context: Context) -> Node:
+    """No barrier, and the items leave on different trips."""
+    declaration = f"{context.pick(('int', 'int', 'uint', 'size_t', 'ulong', 'long'))} $i = {context.pick(ROW_STARTS)};"
+    test = context.pick(("$i < $m", "$i < $m", "$i <= $m", "$i < (uint)$m"))
+    step = f"$i += {context.pick(ROW_STEPS)}"
+    plain = "h = h * 3u + in[(uint)$i % 9u];"
+    work = context.pick((
+        plain, plain, plain,
+        "const uint $v = in[(uint)$i % 9u];\nif ($v & 1u)\nh += $v + $i;\nelse\nh ^= $i;",
+        "h = h * 5u + in[(uint)$i % 9u];\n$i += h & 1u;",
+        "h += in[$m % 9];\n$m -= h & ($m > 1);",
+    ))  # fmt: skip
+    loop = context.pick((
+        f"for ({declaration} {test}; {step}) {{\n{work}\n}}",
+        f"{declaration}\nwhile ({test}) {{\n{work}\n{step};\n}}\nh += $i;",
+    ))  # fmt: skip
+    return statement(
+        "{\nconst int $l = get_local_id(0), $u = $a % 5u;\nint $m = $b % 7u * ($n / 2) + $u;\n" + loop + "\n}",
+        l=context.unit.fresh("id"),
+        u=context.unit.fresh("base"),
+        m=context.unit.fresh("limit"),
+        v=context.unit.fresh("value"),
+        i=context.unit.fresh("i"),
+        a=expression(context, context.uniform_level(), 1),
+        b=expression(context, context.uniform_level(), 1),
+        n=context.unit.size[0],
     )
 
 

@@ -84,9 +84,13 @@ private:
     if (isFree && statement.kind == Kind::If && statement.isDivergent && !letsMostPass(statement))
       return false;
     if (isFree && statement.kind == Kind::Loop && !keepsItemsTogether(statement)) {
-      remark(Remark::Outcome::Missed, statement,
-             "the work-items run this loop one after another, since they may leave it on different "
-             "trips");
+      if (llvm::none_of(function.remarks, [&](const Remark &said) {
+            return said.pass == "whole trips" && said.at == statement.first;
+          }))
+        remark(
+            Remark::Outcome::Missed, statement,
+            "the work-items run this loop one after another, since they may leave it on different "
+            "trips");
       return false;
     }
     bool cuts = visit(statement.body);

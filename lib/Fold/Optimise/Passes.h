@@ -48,6 +48,10 @@ void separateDefinitions(Program &program, Function &function, const Traits &tra
 /// across a barrier, is changed for the only time.
 void renewMovedIds(Program &program, Function &function, const Traits &traits);
 
+/// Expects a structured tree. For one lane, leaves a uniform loop in front of each grid-stride
+/// loop, which makes the trips that no item leaves out.
+void peelWholeTrips(Program &program, Function &function, const Traits &traits);
+
 /// Expects a structured tree. For one lane, leaves a cut in each loop and each uniform branch that
 /// is better around an item loop than in it.
 void interchangeLoops(Program &program, Function &function, const Traits &traits);
