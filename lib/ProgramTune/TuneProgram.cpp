@@ -64,7 +64,9 @@ public:
     }
     std::ranges::sort(entrants, std::greater(), &Entrant::untunedSeconds);
     for (const Entrant &entrant : entrants)
-      titles.push_back(entrant.site.title() + (namesakes[entrant.site.title()] > 1 ? " [" + entrant.site.facts.text("program") + "]" : ""));
+      titles.push_back(entrant.site.title() + (namesakes[entrant.site.title()] > 1
+                                                   ? " [" + entrant.site.facts.text("program") + "]"
+                                                   : ""));
   }
 
   /// What one kernel leaves over goes to the next, and what is left at the end starts a new round.
@@ -73,15 +75,21 @@ public:
     auto left = [&] { return budget - Seconds(Clock::now() - start).count(); };
     double least = std::min(leastSlice, budget) / 2;
     std::vector<Entrant *> round;
+    double kept = 0;
     while (left() >= least && !interruption.signals) {
-      if (round.empty())
+      if (round.empty()) {
         round = openEntrants();
+        // The first winners change the shares, so half is kept until they are known.
+        bool isFirst = left() > budget - least;
+        kept =
+            isFirst && round.size() > 1 && budget >= 3 * leastSlice * round.size() ? budget / 2 : 0;
+      }
       if (round.empty())
         break;
       std::vector<Prospect> prospects;
       for (const Entrant *entrant : round)
         prospects.push_back(prospectOf(*entrant));
-      takeTurn(*round.front(), firstSlice(prospects, left()));
+      takeTurn(*round.front(), firstSlice(prospects, std::max(left() - kept, least)));
       round.erase(round.begin());
     }
   }
@@ -99,9 +107,10 @@ public:
         kernel.advice = winner->variant.describe(winner->variant.logical);
         kernel.setback.clear();
       } else if (kernel.setback.empty()) {
-        kernel.setback = !untuned ? "the driver tells no times"
+        kernel.setback = !untuned                                 ? "the driver tells no times"
                          : prospectOf(entrant).share < leastShare ? "it takes too little time"
-                         : interruption.signals ? "interrupted" : "the budget ran out";
+                         : interruption.signals                   ? "interrupted"
+                                                                  : "the budget ran out";
       }
     }
     if (untuned)
@@ -127,12 +136,15 @@ private:
     for (Entrant &entrant : entrants)
       if (entrant.turn.hasMoreToTry && prospectOf(entrant).share >= leastShare)
         open.push_back(&entrant);
-    std::ranges::sort(open, std::greater(), [&](const Entrant *entrant) { return prospectOf(*entrant).weight(); });
+    std::ranges::sort(open, std::greater(),
+                      [&](const Entrant *entrant) { return prospectOf(*entrant).weight(); });
     return open;
   }
 
   void takeTurn(Entrant &entrant, double seconds) {
-    out << llvm::formatv("clfold: tuning {0} for {1:f0} s\n", titles[&entrant - entrants.data()], seconds).str();
+    out << llvm::formatv("clfold: tuning {0} for {1:f0} s\n", titles[&entrant - entrants.data()],
+                         seconds)
+               .str();
     entrant.turn = tuneSite(entrant.site, entrant.standing, seconds, interruption);
     saveStanding(foldsFile, entrant.site, entrant.standing);
   }
@@ -147,20 +159,24 @@ std::string summarise(const TuningPage &page) {
   if (page.kernels.empty())
     return "clfold: the program launched no kernel, so nothing is tuned\n";
   constexpr size_t mostWithoutWinner = 12;
-  std::string text = llvm::formatv("clfold: with the winners, the program's kernels are {0:f2} times as fast\n"
-                    "   share    gain  kernel\n", page.gain.value_or(1));
+  std::string text =
+      llvm::formatv("clfold: with the winners, the program's kernels are {0:f2} times as fast\n"
+                    "   share    gain  kernel\n",
+                    page.gain.value_or(1));
   size_t withoutWinner = 0;
   for (const PageKernel &kernel : page.kernels) {
     if (!kernel.gain && ++withoutWinner > mostWithoutWinner)
       continue;
-    text += llvm::formatv("  {0,5:f1}%  {1,6}  {2}: {3}\n", 100 * *kernel.share,
-                          kernel.gain ? llvm::formatv("{0:f2}", *kernel.gain).str() : "-", kernel.name,
-                          kernel.gain ? kernel.advice : llvm::StringRef(kernel.setback).split('\n').first);
+    text += llvm::formatv(
+        "  {0,5:f1}%  {1,6}  {2}: {3}\n", 100 * *kernel.share,
+        kernel.gain ? llvm::formatv("{0:f2}", *kernel.gain).str() : "-", kernel.name,
+        kernel.gain ? kernel.advice : llvm::StringRef(kernel.setback).split('\n').first);
     for (const std::string &warning : kernel.warnings)
       text += "                  warning: " + warning + "\n";
   }
   if (withoutWinner > mostWithoutWinner)
-    text += "  and " + std::to_string(withoutWinner - mostWithoutWinner) + " smaller ones without a winner\n";
+    text += "  and " + std::to_string(withoutWinner - mostWithoutWinner) +
+            " smaller ones without a winner\n";
   return text;
 }
 
@@ -182,7 +198,8 @@ ChildEnd tuneProgram(RunOptions run, const ProgramTuning &options,
   std::ostream &out = variables.contains(environment::quiet) ? nowhere : std::cerr;
   std::vector<std::string> warnings;
   if (variables.contains(environment::profile)) {
-    warnings.emplace_back("kernels are timed on this device and not on the profile's, so the winners serve only here");
+    warnings.emplace_back("kernels are timed on this device and not on the profile's, so the "
+                          "winners serve only here");
     out << "clfold: warning: " << warnings.back() << "\n";
   }
 

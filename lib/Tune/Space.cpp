@@ -179,6 +179,13 @@ std::vector<Variant> Space::openings() const {
       single.jam = fixed.jam.value_or(jam);
       add(single);
     }
+  // A short row, unrolled, becomes one vector, and costs the driver little to build.
+  if (model.favoursOneLane() && !fixed.physical && !fixed.unroll && logical.dimensions() > 1 &&
+      logical[0] > 1 && model.mayUnroll(logical[0])) {
+    Variant row = plainVariant(*this, logical, Size{});
+    row.unroll = logical[0];
+    add(row);
+  }
   // One shape for each of the best few numbers of lanes.
   std::set<uint64_t> laneCounts;
   for (const Size &size : physicalSizes(*this, logical))
