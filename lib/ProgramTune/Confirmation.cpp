@@ -108,12 +108,12 @@ Confirmation Confirmer::confirm(const ProgramWinner &winner, Clock::time_point d
     if (!times)
       return {Result::Unfinished, "the fastest fold could not be timed beside the original"};
     if (times->winner > clearlySlower * times->replaced + noticeableSeconds)
-      return {Result::NotFaster, "the fastest fold is slower on one of the captured launches"};
+      return {Result::NotFaster, "the fastest fold is slower on one of the captured launches", times->replaced / times->winner};
     total.replaced += capture.launches * times->replaced;
     total.winner += capture.launches * times->winner;
   }
   if (total.winner > clearlyFaster * total.replaced)
-    return {Result::NotFaster, "no fold is clearly faster"};
+    return {Result::NotFaster, "no fold is clearly faster", total.replaced / total.winner};
   Confirmation confirmed{Result::Confirmed, "", total.replaced / total.winner};
   if (!looksForRaces)
     return confirmed;

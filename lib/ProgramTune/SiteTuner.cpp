@@ -80,10 +80,10 @@ private:
       return true;
     }
     Confirmer confirmer{site, subject, validator, capture, baseline->text};
-    if (std::optional<ProgramWinner> fresh = freshWinner(tuning, bench, subject);
-        !fresh || !adopt(std::move(*fresh), confirmer))
-      reconsider(confirmer);
-    return true;
+    std::optional<ProgramWinner> fresh = freshWinner(tuning, bench, subject);
+reconsider(confirmer);
+if (fresh) challenge(std::move(*fresh), confirmer);
+return true;
   }
 
   Tuning search(const Subject &subject, DeviceBench &bench) {
@@ -135,29 +135,28 @@ Space space = bench.space({}, false);
     }
   }
 
-  bool adopt(ProgramWinner winner, const Confirmer &confirmer) {
-    Confirmation confirmation = confirm(winner, confirmer, true);
-    if (confirmation.result != Result::Confirmed) {
-      turn.shown.setback = confirmation.remark;
-      turn.hasMoreToTry &= confirmation.result != Result::Wrong;
-      return false;
-    }
-    if (!confirmation.remark.empty())
-      turn.shown.warnings.push_back(confirmation.remark);
-    winner.gain = confirmation.gain;
-    standing.winner = std::move(winner);
-    return true;
-  }
+  void challenge(ProgramWinner fresh, const Confirmer &confirmer) {
+Confirmation confirmation = confirm(fresh, confirmer, true);
+if (confirmation.result != Result::Confirmed) {
+turn.shown.setback = confirmation.remark;
+turn.hasMoreToTry &= confirmation.result != Result::Wrong;
+} else if (!standing.winner || confirmation.gain > standing.winner->gain) {
+if (!confirmation.remark.empty()) turn.shown.warnings.push_back(confirmation.remark);
+fresh.gain = confirmation.gain;
+standing.winner = std::move(fresh);
+}
+}
 
-  /// An earlier run's winner must be right on this run's launches too.
+/// An earlier run's winner must be right on this run's launches too.
   void reconsider(const Confirmer &confirmer) {
     if (!standing.winner || interruption.signals)
       return;
     Confirmation confirmation = confirm(*standing.winner, confirmer, false);
-    if (confirmation.result == Result::Confirmed)
-      standing.winner->gain = confirmation.gain;
-    if (confirmation.result == Result::Wrong || confirmation.result == Result::NotFaster) {
-      turn.shown.setback = "its earlier winner is dropped: " + confirmation.remark;
+    // One that is merely no longer clearly faster stays, since that may be noise.
+if (confirmation.result == Result::Confirmed || confirmation.result == Result::NotFaster)
+standing.winner->gain = confirmation.gain;
+if (confirmation.result == Result::Wrong || standing.winner->gain < 1) {
+turn.shown.setback = "its earlier winner is dropped: " + confirmation.remark;
       standing.winner.reset();
     }
   }
