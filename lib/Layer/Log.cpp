@@ -28,9 +28,9 @@ void noteModestLimit(int status, void *) {
 } // namespace
 
 void tell(Event event, const std::string &message, const Topic &topic) {
-  static constexpr const char *kinds[] = {"loaded",   "folded", "tuned", "regrouped", "supplied",
-                                          "captured", "raised",    "modest",    "refused",
-                                          "warning",  "unbatched", "refused"};
+  static constexpr const char *kinds[] = {"loaded",   "folded",   "tuned",     "regrouped",
+                                          "supplied", "captured", "raised",    "modest",
+                                          "refused",  "warning",  "unbatched", "refused"};
   static std::mutex &guard = *new std::mutex;
   static std::set<std::string> &logged = *new std::set<std::string>;
   static std::set<std::string> &printed = *new std::set<std::string>;

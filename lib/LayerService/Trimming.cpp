@@ -1,13 +1,14 @@
 #include "clfold/LayerService/Trimming.h"
 
 #include "clfold/Analysis/Kernels.h"
+#include "clfold/Frontend/ParsedUnit.h"
 #include "clfold/Rewrite/Output.h"
 #include "clfold/Verify/Subject.h"
-#include "clfold/Frontend/ParsedUnit.h"
 
 namespace clfold {
 
-std::string withoutOtherKernels(const SourceInput &source, const FoldOptions &options, const std::string &kept) try {
+std::string withoutOtherKernels(const SourceInput &source, const FoldOptions &options,
+                                const std::string &kept) try {
   std::unique_ptr<ParsedUnit> unit = parseAsFolded(source, options);
   Program program(*unit);
   Draft draft;

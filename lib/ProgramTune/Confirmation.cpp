@@ -31,7 +31,8 @@ std::optional<SideBySide> timeSideBySide(const Subject &subject, const std::stri
                                          double onceSeconds) {
   constexpr double timingSeconds = 0.25;
   auto rounds = static_cast<uint64_t>(std::clamp(timingSeconds / (onceSeconds + 1e-3), 3.0, 21.0));
-  TimeRequest request{.kernel = subject.launch.kernel, .arguments = subject.launch.arguments, .rounds = rounds};
+  TimeRequest request{
+      .kernel = subject.launch.kernel, .arguments = subject.launch.arguments, .rounds = rounds};
   for (const std::string &text : {baseline, winner}) {
     PlannedProgram program = subject.candidate(text);
     request.contenders.push_back({program.source, subject.launch.geometry, {}, program.plan});
@@ -69,11 +70,13 @@ std::optional<Confirmation> objectionOf(const Judgement &judgement) {
     return std::nullopt;
   bool isUndecided = llvm::is_contained({Hung, Interrupted, DoesNotFit}, judgement.outcome);
   return Confirmation{isUndecided ? Result::Unfinished : Result::Wrong,
-                      "the fastest fold fails on a captured launch: " + firstLine(judgement.detail)};
+                      "the fastest fold fails on a captured launch: " +
+                          firstLine(judgement.detail)};
 }
 
 Confirmation objectionOf(const Finding &finding) {
-  bool isUndecided = llvm::is_contained({Verdict::OriginalHung, Verdict::OriginalDoesNotRun}, finding.verdict);
+  bool isUndecided =
+      llvm::is_contained({Verdict::OriginalHung, Verdict::OriginalDoesNotRun}, finding.verdict);
   return {isUndecided ? Result::Unfinished : Result::Wrong, std::string(nameOf(finding.verdict))};
 }
 
@@ -108,7 +111,8 @@ Confirmation Confirmer::confirm(const ProgramWinner &winner, Clock::time_point d
     if (!times)
       return {Result::Unfinished, "the fastest fold could not be timed beside the original"};
     if (times->winner > clearlySlower * times->replaced + noticeableSeconds)
-      return {Result::NotFaster, "the fastest fold is slower on one of the captured launches", times->replaced / times->winner};
+      return {Result::NotFaster, "the fastest fold is slower on one of the captured launches",
+              times->replaced / times->winner};
     total.replaced += capture.launches * times->replaced;
     total.winner += capture.launches * times->winner;
   }
@@ -118,8 +122,9 @@ Confirmation Confirmer::confirm(const ProgramWinner &winner, Clock::time_point d
   if (!looksForRaces)
     return confirmed;
   // It bounds each of two simulations.
-subject.timeout = std::max<std::chrono::milliseconds>(std::chrono::ceil<std::chrono::milliseconds>((deadline - Clock::now()) / 2), grace);
-Finding finding = validator.inspect(winner.text);
+  subject.timeout = std::max<std::chrono::milliseconds>(
+      std::chrono::ceil<std::chrono::milliseconds>((deadline - Clock::now()) / 2), grace);
+  Finding finding = validator.inspect(winner.text);
   if (!finding.passes())
     return objectionOf(finding);
   if (llvm::StringRef(finding.explanation).starts_with("Not checked"))

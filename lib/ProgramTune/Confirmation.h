@@ -1,5 +1,5 @@
-// The last word on a site's winner. A fold computes what a race-free original does on any launch, so
-// this looks for what the search could not see on its one: other data, other sizes, and races.
+// The last word on a site's winner. A fold computes what a race-free original does on any launch,
+// so this looks for what the search could not see on its one: other data, other sizes, and races.
 #pragma once
 
 #include "Standing.h"
@@ -26,7 +26,8 @@ struct Confirmer {
 
   /// The winner must give the same bits on every capture, and clearly save time on all together.
   /// Only the look for races is cut short to end by `deadline`; the rest gets a little longer.
-  Confirmation confirm(const ProgramWinner &winner, Clock::time_point deadline, bool looksForRaces) const;
+  Confirmation confirm(const ProgramWinner &winner, Clock::time_point deadline,
+                       bool looksForRaces) const;
 };
 
 } // namespace clfold

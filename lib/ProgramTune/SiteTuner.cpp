@@ -54,7 +54,8 @@ private:
     launch.timeout = lasting(seconds);
     launch.interrupted = &interruption.stopsWorkers;
     Subject subject = launch.prepare({"run"});
-    if (StringRef(subject.device.info.driverVersion).trim() != StringRef(site.question.text("driver")).trim())
+    if (StringRef(subject.device.info.driverVersion).trim() !=
+        StringRef(site.question.text("driver")).trim())
       throw LaunchError("clfold-device finds its device with another driver than the program's");
     subject.source.text = withoutOtherKernels(subject.source, subject.fold, site.kernel());
     return subject;
@@ -81,9 +82,10 @@ private:
     }
     Confirmer confirmer{site, subject, validator, capture, baseline->text};
     std::optional<ProgramWinner> fresh = freshWinner(tuning, bench, subject);
-reconsider(confirmer);
-if (fresh) challenge(std::move(*fresh), confirmer);
-return true;
+    reconsider(confirmer);
+    if (fresh)
+      challenge(std::move(*fresh), confirmer);
+    return true;
   }
 
   Tuning search(const Subject &subject, DeviceBench &bench) {
@@ -91,23 +93,29 @@ return true;
     uint64_t items = std::accumulate(global.begin(), global.end(), uint64_t{1}, std::multiplies());
     // Times of another launch would mislead the search.
     if (std::exchange(standing.timedItems, items) != items)
-std::erase_if(standing.tried, [&](const auto &tried) { return !standing.winner || tried.first != standing.winner->variant; });
-Space space = bench.space({}, false);
+      std::erase_if(standing.tried, [&](const auto &tried) {
+        return !standing.winner || tried.first != standing.winner->variant;
+      });
+    Space space = bench.space({}, false);
     for (const auto &[variant, time] : standing.tried)
       space.earlier.push_back({variant, time});
     constexpr double mostToConfirm = 6;
     Tuning tuning = tune(space, bench, seconds - std::min(seconds / 4, mostToConfirm));
     for (const Trial &trial : tuning.trials)
       if (trial.fate != Fate::Unfinished)
-        standing.tried[trial.variant] = trial.isValid() ? std::optional(trial.seconds()) : std::nullopt;
+        standing.tried[trial.variant] =
+            trial.isValid() ? std::optional(trial.seconds()) : std::nullopt;
     return tuning;
   }
 
-  std::optional<ProgramWinner> freshWinner(const Tuning &tuning, DeviceBench &bench, const Subject &subject) {
+  std::optional<ProgramWinner> freshWinner(const Tuning &tuning, DeviceBench &bench,
+                                           const Subject &subject) {
     const Trial &best = *tuning.winner();
     std::string &setback = turn.shown.setback;
-    if (auto wrong = std::ranges::find(tuning.trials, Fate::Wrong, &Trial::fate); wrong != tuning.trials.end())
-      turn.shown.warnings.push_back("the fold " + tuning.describe(wrong->variant) + " gave other results");
+    if (auto wrong = std::ranges::find(tuning.trials, Fate::Wrong, &Trial::fate);
+        wrong != tuning.trials.end())
+      turn.shown.warnings.push_back("the fold " + tuning.describe(wrong->variant) +
+                                    " gave other results");
     if (best.variant == tuning.baseline || subject.candidate(best.text).plan) {
       setback = "no fold is clearly faster";
       return std::nullopt;
@@ -122,11 +130,13 @@ Space space = bench.space({}, false);
     return ProgramWinner{best.variant, best.text, listFaults(subject.fold.traits.absentFaults)};
   }
 
-  Confirmation confirm(const ProgramWinner &winner, const Confirmer &confirmer, bool looksForRaces) {
+  Confirmation confirm(const ProgramWinner &winner, const Confirmer &confirmer,
+                       bool looksForRaces) {
     for (;;) {
       unsigned signals = interruption.signals;
       interruption.stopsWorkers = signals > 1;
-      Confirmation confirmation = confirmer.confirm(winner, signals ? Clock::now() : start + lasting(seconds), looksForRaces);
+      Confirmation confirmation = confirmer.confirm(
+          winner, signals ? Clock::now() : start + lasting(seconds), looksForRaces);
       if (signals == interruption.signals)
         return confirmation;
       // A stopped worker may have seemed to fail, or to pass.
@@ -136,27 +146,28 @@ Space space = bench.space({}, false);
   }
 
   void challenge(ProgramWinner fresh, const Confirmer &confirmer) {
-Confirmation confirmation = confirm(fresh, confirmer, true);
-if (confirmation.result != Result::Confirmed) {
-turn.shown.setback = confirmation.remark;
-turn.hasMoreToTry &= confirmation.result != Result::Wrong;
-} else if (!standing.winner || confirmation.gain > standing.winner->gain) {
-if (!confirmation.remark.empty()) turn.shown.warnings.push_back(confirmation.remark);
-fresh.gain = confirmation.gain;
-standing.winner = std::move(fresh);
-}
-}
+    Confirmation confirmation = confirm(fresh, confirmer, true);
+    if (confirmation.result != Result::Confirmed) {
+      turn.shown.setback = confirmation.remark;
+      turn.hasMoreToTry &= confirmation.result != Result::Wrong;
+    } else if (!standing.winner || confirmation.gain > standing.winner->gain) {
+      if (!confirmation.remark.empty())
+        turn.shown.warnings.push_back(confirmation.remark);
+      fresh.gain = confirmation.gain;
+      standing.winner = std::move(fresh);
+    }
+  }
 
-/// An earlier run's winner must be right on this run's launches too.
+  /// An earlier run's winner must be right on this run's launches too.
   void reconsider(const Confirmer &confirmer) {
     if (!standing.winner || interruption.signals)
       return;
     Confirmation confirmation = confirm(*standing.winner, confirmer, false);
     // One that is merely no longer clearly faster stays, since that may be noise.
-if (confirmation.result == Result::Confirmed || confirmation.result == Result::NotFaster)
-standing.winner->gain = confirmation.gain;
-if (confirmation.result == Result::Wrong || standing.winner->gain < 1) {
-turn.shown.setback = "its earlier winner is dropped: " + confirmation.remark;
+    if (confirmation.result == Result::Confirmed || confirmation.result == Result::NotFaster)
+      standing.winner->gain = confirmation.gain;
+    if (confirmation.result == Result::Wrong || standing.winner->gain < 1) {
+      turn.shown.setback = "its earlier winner is dropped: " + confirmation.remark;
       standing.winner.reset();
     }
   }
@@ -171,7 +182,8 @@ turn.shown.setback = "its earlier winner is dropped: " + confirmation.remark;
 
 } // namespace
 
-SiteTurn tuneSite(const TimedSite &site, Standing &standing, double seconds, Interruption &interruption) {
+SiteTurn tuneSite(const TimedSite &site, Standing &standing, double seconds,
+                  Interruption &interruption) {
   return SiteTuner(site, standing, seconds, interruption).run();
 }
 

@@ -21,6 +21,7 @@ struct SiteTurn {
 };
 
 /// Brings `standing` up to date. Whatever keeps the site from being tuned is the turn's setback.
-SiteTurn tuneSite(const TimedSite &site, Standing &standing, double seconds, Interruption &interruption);
+SiteTurn tuneSite(const TimedSite &site, Standing &standing, double seconds,
+                  Interruption &interruption);
 
 } // namespace clfold

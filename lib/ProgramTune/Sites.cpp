@@ -33,7 +33,8 @@ std::vector<CapturedLaunch> readCaptures(const fs::path &folder, const ledger::C
         byItems[itemsOf(path / "launch.json")][*number] = path / "launch.json";
   std::multimap<double, CapturedLaunch, std::greater<>> bySeconds;
   for (const auto &[items, files] : byItems) {
-    const auto *shape = llvm::find_if(counts.shapes, [wanted = items](const auto &each) { return each.items == wanted; });
+    const auto *shape = llvm::find_if(
+        counts.shapes, [wanted = items](const auto &each) { return each.items == wanted; });
     bool isCounted = shape != counts.shapes.end();
     double launches = isCounted ? shape->tally.launches.load() : 1;
     for (const fs::path &file : llvm::make_second_range(files))
@@ -63,9 +64,10 @@ std::optional<TimedSite> readSite(const fs::path &folder) {
                  readCaptures(folder, counts),
                  facts.text("obstacle")};
   if (site.obstacle.empty() && site.captures.empty())
-    site.obstacle = "no launch was captured" + (exists(folder / ledger::noCaptureFile)
-                                                    ? ": " + readBytes(folder / ledger::noCaptureFile)
-                                                    : "");
+    site.obstacle =
+        "no launch was captured" + (exists(folder / ledger::noCaptureFile)
+                                        ? ": " + readBytes(folder / ledger::noCaptureFile)
+                                        : "");
   return site;
 }
 

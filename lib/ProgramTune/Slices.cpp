@@ -16,12 +16,14 @@ double firstSlice(std::span<const Prospect> prospects, double seconds) {
   size_t count = 1;
   for (; count < prospects.size(); ++count) {
     double weight = prospects[count].weight();
-    if ((count + 1) * leastSlice > seconds || seconds * weight / (weights + weight) < leastSlice / 3)
+    if ((count + 1) * leastSlice > seconds ||
+        seconds * weight / (weights + weight) < leastSlice / 3)
       break;
     weights += weight;
   }
-  return count == 1 ? seconds
-                    : leastSlice + (seconds - count * leastSlice) * prospects.front().weight() / weights;
+  return count == 1
+             ? seconds
+             : leastSlice + (seconds - count * leastSlice) * prospects.front().weight() / weights;
 }
 
 } // namespace clfold

@@ -13,9 +13,13 @@ constexpr double nanosecond = 1e-9;
 constexpr double permille = 1e-3;
 
 constexpr std::pair<PopcountForm, const char *> countForms[] = {
-    {PopcountForm::Builtin, "builtin"}, {PopcountForm::Masks, "masks"}, {PopcountForm::AsWritten, "as written"}};
+    {PopcountForm::Builtin, "builtin"},
+    {PopcountForm::Masks, "masks"},
+    {PopcountForm::AsWritten, "as written"}};
 
-std::string inUnits(double value, double unit) { return std::to_string(std::llround(value / unit)); }
+std::string inUnits(double value, double unit) {
+  return std::to_string(std::llround(value / unit));
+}
 
 Record recordOf(const Variant &variant) {
   Record record;
@@ -23,7 +27,9 @@ Record recordOf(const Variant &variant) {
       .add("physical", variant.physical.str(","))
       .add("is blocked", variant.layout == Layout::Blocked ? "yes" : "")
       .add("unroll", variant.unroll ? std::to_string(*variant.unroll) : "")
-      .add("jam", !variant.jam ? "" : *variant.jam ? "yes" : "no")
+      .add("jam", !variant.jam   ? ""
+                  : *variant.jam ? "yes"
+                                 : "no")
       .add("is plain", variant.optimises ? "" : "yes");
   for (auto [form, name] : countForms)
     if (form == variant.popcount)
@@ -83,7 +89,9 @@ void saveStanding(const std::string &foldsFile, const TimedSite &site, const Sta
   answer.add("milliseconds", inUnits(standing.secondsSearched, permille))
       .add("timed items", std::to_string(standing.timedItems));
   for (const auto &[variant, seconds] : standing.tried)
-    answer.add("tried", recordOf(variant).add("nanoseconds", seconds ? inUnits(*seconds, nanosecond) : "").encode());
+    answer.add("tried", recordOf(variant)
+                            .add("nanoseconds", seconds ? inUnits(*seconds, nanosecond) : "")
+                            .encode());
   if (const std::optional<ProgramWinner> &winner = standing.winner) {
     const Variant &variant = winner->variant;
     answer.add("winner", recordOf(variant).encode())

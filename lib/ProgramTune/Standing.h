@@ -18,7 +18,7 @@ struct ProgramWinner {
 struct Standing {
   double secondsSearched = 0;
   std::map<Variant, std::optional<double>> tried; ///< With the seconds of those that were valid.
-  uint64_t timedItems = 0; ///< Those seconds are for a launch of this many.
+  uint64_t timedItems = 0;                        ///< Those seconds are for a launch of this many.
   std::optional<ProgramWinner> winner;
 };
 

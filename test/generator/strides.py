@@ -44,16 +44,18 @@ def strided_loop(context: Context) -> Node:
 
 
 ROW_STARTS = (
-    "get_global_id(0)", "get_local_id(0)", "$l", "$l + $u", "$u + $l", "(int)get_group_id(0) * $n + $l",
+    "get_global_id(0)", "get_local_id(0)", "$l", "$l + $u", "$u + $l",
+    "(int)get_group_id(0) * $n + $l",
     "$l - 3", "(uint)$l + 0xfffffffcu", "(uchar)$l", "$n - 1 - $l", "$l * 2",
 )  # fmt: skip
-ROW_STEPS = ("$n", "get_local_size(0)", "get_global_size(0)", "$u + 1", "$n + $u", "(uint)$n / 2 + 1")
+ROW_STEPS = ("$n", "get_local_size(0)", "get_global_size(0)", "$u + 1", "$n + $u", "$n / 2u + 1")
+ROW_TYPES = ("int", "int", "uint", "size_t", "ulong", "long")
 
 
 @production(5, "strides", repeats=True)
 def grid_stride_loop(context: Context) -> Node:
     """No barrier, and the items leave on different trips."""
-    declaration = f"{context.pick(('int', 'int', 'uint', 'size_t', 'ulong', 'long'))} $i = {context.pick(ROW_STARTS)};"
+    declaration = f"{context.pick(ROW_TYPES)} $i = {context.pick(ROW_STARTS)};"
     test = context.pick(("$i < $m", "$i < $m", "$i <= $m", "$i < (uint)$m"))
     step = f"$i += {context.pick(ROW_STEPS)}"
     plain = "h = h * 3u + in[(uint)$i % 9u];"
@@ -68,7 +70,8 @@ def grid_stride_loop(context: Context) -> Node:
         f"{declaration}\nwhile ({test}) {{\n{work}\n{step};\n}}\nh += $i;",
     ))  # fmt: skip
     return statement(
-        "{\nconst int $l = get_local_id(0), $u = $a % 5u;\nint $m = $b % 7u * ($n / 2) + $u;\n" + loop + "\n}",
+        "{\nconst int $l = get_local_id(0), $u = $a % 5u;\n"
+        f"int $m = $b % 7u * ($n / 2) + $u;\n{loop}\n}}",
         l=context.unit.fresh("id"),
         u=context.unit.fresh("base"),
         m=context.unit.fresh("limit"),

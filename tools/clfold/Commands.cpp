@@ -188,8 +188,10 @@ bool runProgram(Invocation &given, const TypedCommand &typed) {
   else if (!given.device.empty())
     throw UsageError(
         "--device chooses among the devices of a --profile; the program chooses its own");
-  if (!given.programTuning.budget && !given.programTuning.report.empty()) throw UsageError("--report tells of a tuning, so it needs --tune");
-endAs(given.programTuning.budget ? tuneProgram(given.run, given.programTuning, typed.operands) : runUnderLayer(given.run, typed.operands));
+  if (!given.programTuning.budget && !given.programTuning.report.empty())
+    throw UsageError("--report tells of a tuning, so it needs --tune");
+  endAs(given.programTuning.budget ? tuneProgram(given.run, given.programTuning, typed.operands)
+                                   : runUnderLayer(given.run, typed.operands));
 }
 
 constexpr Command foldsCommand{

@@ -31,7 +31,7 @@ struct Invocation : LaunchOptions {
   ReportJob report;
   DeviceListing devices;
   RunOptions run;
-ProgramTuning programTuning;
+  ProgramTuning programTuning;
 
   ShapeChoices shape; ///< What was chosen for all kernels, which `fold` has too.
   Winners winners;
