@@ -151,8 +151,7 @@ private:
       turn.shown.setback = confirmation.remark;
       turn.hasMoreToTry &= confirmation.result != Result::Wrong;
     } else if (!standing.winner || confirmation.gain > standing.winner->gain) {
-      if (!confirmation.remark.empty())
-        turn.shown.warnings.push_back(confirmation.remark);
+      fresh.doubt = confirmation.remark;
       fresh.gain = confirmation.gain;
       standing.winner = std::move(fresh);
     }
@@ -162,7 +161,10 @@ private:
   void reconsider(const Confirmer &confirmer) {
     if (!standing.winner || interruption.signals)
       return;
-    Confirmation confirmation = confirm(*standing.winner, confirmer, false);
+    Confirmation confirmation =
+        confirm(*standing.winner, confirmer, !standing.winner->doubt.empty());
+    if (confirmation.result == Result::Confirmed)
+      standing.winner->doubt = confirmation.remark;
     // One that is merely no longer clearly faster stays, since that may be noise.
     if (confirmation.result == Result::Confirmed || confirmation.result == Result::NotFaster)
       standing.winner->gain = confirmation.gain;

@@ -73,7 +73,8 @@ Standing standingIn(const FoldsFile &file, const TimedSite &site) {
     if (!answer.text("text").empty())
       standing.winner = {variantOf(decode(answer.text("winner"))), answer.text("text"),
                          answer.text("absent faults"),
-                         permille * std::max<uint64_t>(answer.number("gain permille"), 1)};
+                         permille * std::max<uint64_t>(answer.number("gain permille"), 1),
+                         answer.text("doubt")};
   }
   return standing;
 }
@@ -96,6 +97,7 @@ void saveStanding(const std::string &foldsFile, const TimedSite &site, const Sta
     const Variant &variant = winner->variant;
     answer.add("winner", recordOf(variant).encode())
         .add("gain permille", inUnits(winner->gain, permille))
+        .add("doubt", winner->doubt)
         .add("text", winner->text)
         .add("options", site.survey.text("options"))
         .add("parameters", site.survey.text("parameters"))

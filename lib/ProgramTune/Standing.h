@@ -12,7 +12,8 @@ struct ProgramWinner {
   Variant variant;
   std::string text;
   std::string absentFaults;
-  double gain = 1; ///< The time of what it replaces, over its own.
+  double gain = 1;   ///< The time of what it replaces, over its own.
+  std::string doubt; ///< Why it is not known to be free of races, if so.
 };
 
 struct Standing {

@@ -106,6 +106,8 @@ public:
         kernel.gain = winner->gain;
         kernel.advice = winner->variant.describe(winner->variant.logical);
         kernel.setback.clear();
+        if (!winner->doubt.empty())
+          kernel.warnings.push_back(winner->doubt);
       } else if (kernel.setback.empty()) {
         kernel.setback = !untuned                                 ? "the driver tells no times"
                          : prospectOf(entrant).share < leastShare ? "it takes too little time"
