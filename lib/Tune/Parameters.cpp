@@ -132,6 +132,17 @@ std::string describeChoice(const std::vector<TuningParameter> &parameters,
   return llvm::join(parts, ", ");
 }
 
+std::vector<std::string> parametersIn(const std::string &text,
+                                      const std::vector<TuningParameter> &parameters) {
+  std::set<std::string> words;
+  addWords(words, text);
+  std::vector<std::string> names;
+  for (const TuningParameter &parameter : parameters)
+    if (words.contains(parameter.name))
+      names.push_back(parameter.name);
+  return names;
+}
+
 Diagnostics findIdleParameters(const Subject &subject,
                                const std::vector<TuningParameter> &parameters,
                                const std::string &launch) {

@@ -28,6 +28,10 @@ bool startWithAllowedValues(std::vector<TuningParameter> &parameters,
 std::string describeChoice(const std::vector<TuningParameter> &parameters,
                            const MacroChoice &choice);
 
+/// The names of those that `text` mentions.
+std::vector<std::string> parametersIn(const std::string &text,
+                                      const std::vector<TuningParameter> &parameters);
+
 /// An error for each parameter that the subject's source defines itself, or that has no effect on
 /// it or on the `launch`, which is all the text that describes that.
 Diagnostics findIdleParameters(const Subject &subject,

@@ -105,6 +105,16 @@ public:
     return static_cast<uint64_t>(std::clamp(std::ceil(most), 1.0, 1e18));
   }
 
+  std::string textOfLaunch() const {
+    std::string text = t1 ? t1ArgumentFormulas(*t1) : "";
+    for (const Formulas *extents : {&localSize, &globalSize, &globalOffset})
+      for (const Formula &extent : *extents)
+        text += extent.text + "\n";
+    for (const auto &argument : launch.arguments)
+      text += argument.second + "\n";
+    return text;
+  }
+
   std::vector<TuningParameter> parameters;
   std::vector<std::pair<std::string, Formula>> derivedMacros;
   std::optional<T1File> t1;
@@ -244,13 +254,7 @@ private:
   }
 
   void checkParametersMatter(const Subject &subject) const {
-    std::string text = t1 ? t1ArgumentFormulas(*t1) : "";
-    for (const Formulas *extents : {&localSize, &globalSize, &globalOffset})
-      for (const Formula &extent : *extents)
-        text += extent.text + "\n";
-    for (const auto &argument : launch.arguments)
-      text += argument.second + "\n";
-    Diagnostics idle = findIdleParameters(subject, parameters, text);
+    Diagnostics idle = findIdleParameters(subject, parameters, textOfLaunch());
     // Other tuners take such a file.
     for (Diagnostic &each : idle)
       if (t1)
@@ -365,6 +369,10 @@ std::vector<std::string> Problem::definedMacros() const {
   if (statement)
     llvm::append_range(names, llvm::make_first_range(statement->derivedMacros));
   return names;
+}
+
+std::vector<std::string> Problem::parametersOfLaunch() const {
+  return statement ? parametersIn(statement->textOfLaunch(), parameters()) : Words();
 }
 
 std::optional<double> Problem::budget() const {

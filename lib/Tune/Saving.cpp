@@ -6,6 +6,7 @@
 #include "clfold/Target/TargetName.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <filesystem>
 #include <iostream>
@@ -70,6 +71,19 @@ void warnOfMacros(const TunedKernel &kernel, const TunedDevice &device, const Wi
         report({*clash});
 }
 
+/// No fold can tell that its host still computes the sizes for other values.
+void warnOfLaunch(const TunedKernel &kernel) {
+  std::vector<std::string> values;
+  for (const std::string &name : kernel.macrosOfLaunch())
+    values.push_back(kernel.winnerSubject().fold.build.findMacro(name)->argument);
+  if (!values.empty())
+    report({{Diagnostic::Severity::Warning,
+             "later folds of '" + kernel.name() + "' need the sizes and arguments for " +
+                 llvm::join(values, ", ") +
+                 ", and may give wrong results with others; change the host, which gets each "
+                 "device's values from NAME_macros in a --header"}});
+}
+
 } // namespace
 
 std::string chooseSettingsFile(const std::string &source, const TuneOptions &options) {
@@ -93,6 +107,7 @@ void saveWinnersOf(std::span<const TunedKernel *const> kernels, const LaunchOpti
   for (const TunedKernel *kernel : kernels) {
     winners.push_back({"", kernel->name(), device, optionsOf(*kernel, launch)});
     warnOfMacros(*kernel, device, options.earlierWinners);
+    warnOfLaunch(*kernel);
   }
   std::string path = chooseSettingsFile(source, options);
   bool isNew = !std::filesystem::exists(path);

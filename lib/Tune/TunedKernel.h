@@ -33,6 +33,10 @@ public:
   const Subject &winnerSubject() const { return withWinnersMacros ? *withWinnersMacros : subject; }
   /// Those that the problem defines, and the output therefore carries.
   std::vector<std::string> pinnedMacros() const;
+  /// Those of them that a host must know to launch it.
+  std::vector<std::string> macrosOfLaunch() const {
+    return problem ? problem->parametersOfLaunch() : std::vector<std::string>();
+  }
   FoldResult foldWinner(const std::string &suffix);
   void describeWinner();
 

@@ -52,6 +52,9 @@ public:
   /// The names of the macros that `subjectFor` defines.
   std::vector<std::string> definedMacros() const;
 
+  /// The names of the parameters that the sizes or the arguments depend on.
+  std::vector<std::string> parametersOfLaunch() const;
+
   /// A T1 file's budgets: in seconds, and in choices that may be measured.
   std::optional<double> budget() const;
   std::optional<uint64_t> mostChoices() const;
