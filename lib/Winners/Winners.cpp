@@ -29,6 +29,25 @@ std::optional<Size> sizeGivenTo(const std::string &kernel, const FoldOptions &op
   return named == options.kernelSizes.end() ? options.localSize : named->second;
 }
 
+/// One of `macros` to which the source itself gives another value, as it may since it was tuned.
+std::optional<MacroOption> findOverridden(const Subject &program,
+                                          const std::vector<MacroOption> &macros) {
+  std::optional<MacroOption> found;
+  runOnLargeStack([&] {
+    std::unique_ptr<ParsedUnit> unit = parseAsFolded(program.source, program.fold);
+    const Preprocessed &read = unit->tokens().source;
+    for (const Directive &directive : read.directives) {
+      auto macro = std::ranges::find(macros, directive.text, &MacroOption::name);
+      if (directive.kind != Directive::Kind::Define || macro == macros.end())
+        continue;
+      llvm::StringRef definition = read.textAt(read.macros[directive.subject].definition);
+      if (definition.substr(macro->name.size()).trim() != macro->value())
+        found = *macro;
+    }
+  });
+  return found;
+}
+
 class WinnerChooser {
 public:
   WinnerChooser(const Winners &saved, const SourceInput &source, const FoldOptions &options)
@@ -60,15 +79,19 @@ public:
   }
 
 private:
+  Subject programWith(const std::vector<MacroOption> &macros) const {
+    Subject program{{source.name, decodeSource(source.text).value_or("")}, options};
+    llvm::append_range(program.fold.build.macros, macros);
+    return program;
+  }
+
   /// Null if the source has no such kernel under these macros.
   const Signature *findKernel(const Winner &winner, const std::vector<MacroOption> &macros) {
     auto [entry, isNew] = parsed.try_emplace(llvm::join(
         llvm::map_range(macros, [](const MacroOption &macro) { return macro.argument; }), "\n"));
-    if (std::optional<std::string> text = isNew ? decodeSource(source.text) : std::nullopt) {
-      Subject program{{source.name, *text}, options};
-      llvm::append_range(program.fold.build.macros, macros);
+    if (isNew && decodeSource(source.text)) {
       try {
-        entry->second = readKernels(program);
+        entry->second = readKernels(programWith(macros));
       } catch (const Refusal &) {
         isBroken = macros.empty();
       }
@@ -105,7 +128,13 @@ private:
     if (winner.subGroupSize != options.subGroupSize || winner.isLockstep != options.isLockstep)
       return "it was tuned with another --sub-group-size or --lockstep";
     const Signature *kernel = findKernel(winner, macros);
-    return kernel ? findObstacleInSize(winner, *kernel) : "the program has no such kernel";
+    if (!kernel)
+      return "the program has no such kernel";
+    if (std::optional<MacroOption> macro = winner.macros.empty()
+                                               ? std::nullopt
+                                               : findOverridden(programWith(macros), winner.macros))
+      return "it needs -D" + macro->argument + ", and the source defines that macro otherwise";
+    return findObstacleInSize(winner, *kernel);
   }
 
   bool passesOver(const Winner &winner, const std::vector<MacroOption> &macros) {
