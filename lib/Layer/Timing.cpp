@@ -171,7 +171,8 @@ cl_int CL_API_CALL enqueueTimed(cl_command_queue queue, cl_kernel kernel, cl_uin
     --site->counts->all.launches;
     return status;
   }
-  auto *tallies = new Tallies{&site->counts->all, site->tallyFor(items)};
+  Tallies *tallies =
+      std::make_unique<Tallies>(Tallies{&site->counts->all, site->tallyFor(items)}).release();
   if (ledger::Tally *ofShape = tallies->back())
     ++ofShape->launches;
   if (untimed.clSetEventCallback(*used, CL_COMPLETE, countTime, tallies) != CL_SUCCESS)

@@ -87,6 +87,7 @@ public:
       if (round.empty())
         break;
       std::vector<Prospect> prospects;
+      prospects.reserve(round.size());
       for (const Entrant *entrant : round)
         prospects.push_back(prospectOf(*entrant));
       takeTurn(*round.front(), firstSlice(prospects, std::max(left() - kept, least)));

@@ -4,7 +4,6 @@
 #include "clfold/Target/TargetName.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace clfold {
@@ -55,7 +54,7 @@ auto limitRequests(WorkerClient &client, double seconds) {
   constexpr double longest = 1e8; // The clock must be able to count that far.
   client.setDeadline(Clock::now() +
                      std::chrono::ceil<Clock::duration>(Seconds(std::min(seconds, longest))));
-  return llvm::make_scope_exit([&client] { client.setDeadline({}); });
+  return std::shared_ptr<void>(nullptr, [&client](void *) { client.setDeadline({}); });
 }
 
 /// The runners of a race that get the same arguments, apart from the sizes of local memory.

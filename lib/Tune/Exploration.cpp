@@ -5,7 +5,6 @@
 #include "clfold/Tune/JointSearch.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 
 #include <condition_variable>
 #include <deque>
@@ -115,7 +114,7 @@ private:
 
   template <typename Work> static auto unlocked(Lock &lock, Work work) {
     lock.unlock();
-    auto relock = llvm::make_scope_exit([&] { lock.lock(); });
+    auto relock = std::shared_ptr<void>(nullptr, [&](void *) { lock.lock(); });
     return work();
   }
 
