@@ -23,7 +23,8 @@ DataType readType(const JsonValue &entry) {
   // T1 counts the bits of an integer, where OpenCL counts the components.
   std::optional<ElementType> element = parseElementType(llvm::StringSwitch<StringRef>(name)
                                                             .Case("int8", "char")
-                                                            .Cases("uint8", "bool", "uchar")
+                                                            .Case("uint8", "uchar")
+                                                            .Case("bool", "uchar")
                                                             .Case("int16", "short")
                                                             .Case("uint16", "ushort")
                                                             .Case("int32", "int")
