@@ -70,9 +70,11 @@ TEST(FoldsFile, KilledWritersLoseNoEntry) {
     std::array<int, 2> ends{};
     ASSERT_EQ(pipe(ends.data()), 0);
     std::array<pid_t, 3> writers{};
-    for (int at = 0; at < 3; ++at)
-      if ((writers[at] = fork()) == 0)
+    for (int at = 0; at < 3; ++at) {
+      writers[at] = fork();
+      if (writers[at] == 0)
         writeForever(path, (3 * round + at) * 10'000, ends[1]);
+    }
     close(ends[1]);
     for (int number = 0, count = 0; read(ends[0], &number, sizeof number) > 0;) {
       written.insert(std::to_string(number));
