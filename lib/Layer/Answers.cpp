@@ -1,6 +1,5 @@
 // Where an answer comes from: the file of folds, else clfold. What neither gives is recorded.
 #include "Compiler.h"
-#include "DeviceFacts.h"
 #include "Folds.h"
 #include "Headers.h"
 #include "Settings.h"
@@ -20,11 +19,7 @@ Record askAndStore(const StoredProgram &stored, FoldsEntry entry, uint64_t built
 
 } // namespace
 
-StoredProgram Original::stored() const {
-  Record facts;
-  describeDevice(device, facts);
-  return {*recipe, std::move(facts)};
-}
+StoredProgram Original::stored() const { return {*recipe, device}; }
 
 Record Original::completed(Record question) const {
   question.add("shrunk to", recipe->shrunkTo);

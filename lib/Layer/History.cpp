@@ -1,7 +1,6 @@
 #include "History.h"
 
 #include "Cache.h"
-#include "DeviceFacts.h"
 #include "Headers.h"
 #include "Settings.h"
 #include "StoredFolds.h"
@@ -43,12 +42,6 @@ ProgramName programNameOf(ProgramState &program, cl_device_id device) {
   return program.name;
 }
 
-StoredProgram storedProgramOf(const Recipe &recipe, cl_device_id device) {
-  Record facts;
-  describeDevice(device, facts);
-  return {recipe, std::move(facts)};
-}
-
 } // namespace
 
 KernelHistory::KernelHistory(const std::string &kernel, const ProgramName &program,
@@ -63,7 +56,7 @@ KernelHistory::KernelHistory(const std::string &kernel, const ProgramName &progr
   std::optional<Record> stored;
   if (!settings().foldsFile.empty()) {
     storedRecipe = program.recipe;
-    StoredProgram inFile = storedProgramOf(*storedRecipe, device);
+    StoredProgram inFile(*storedRecipe, device);
     stored = inFile.findAnswer(question);
     isTuned = inFile.hasWinnerFor(kernel);
   }
@@ -87,7 +80,7 @@ void KernelHistory::save() const {
   writeCache(cacheKey, saved);
   if (!storedRecipe)
     return;
-  StoredProgram program = storedProgramOf(*storedRecipe, device);
+  StoredProgram program(*storedRecipe, device);
   FoldsEntry entry = program.entryFor(question);
   entry.answer = saved;
   program.add(std::move(entry));

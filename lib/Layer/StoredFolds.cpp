@@ -2,6 +2,7 @@
 
 #include "Cache.h"
 #include "Compiler.h"
+#include "DeviceFacts.h"
 #include "Headers.h"
 #include "Settings.h"
 #include "clfold/Support/Checksum.h"
@@ -109,8 +110,8 @@ std::string pathRestedOn(const std::string &file, const Recipe &recipe) {
          Record::decode(file).value_or(Record()).text("path");
 }
 
-StoredProgram::StoredProgram(const Recipe &recipe, Record device)
-    : recipe(recipe), device(std::move(device)) {
+StoredProgram::StoredProgram(const Recipe &recipe, cl_device_id device) : recipe(recipe) {
+  describeDevice(device, this->device);
   for (const std::string &unit : recipe.units)
     sourceOfProgram.add("unit", unit);
   sourceOfProgram.add("link options", recipe.linkOptions);

@@ -13,7 +13,7 @@ std::string pathRestedOn(const std::string &file, const Recipe &recipe);
 /// nothing.
 class StoredProgram {
 public:
-  StoredProgram(const Recipe &recipe, Record device);
+  StoredProgram(const Recipe &recipe, cl_device_id device);
 
   const Record &source() const { return sourceOfProgram; }
 

@@ -28,7 +28,6 @@ public:
       : site(site), standing(standing), seconds(seconds), interruption(interruption) {}
 
   SiteTurn run() && {
-    turn.shown.name = site.title();
     try {
       for (const CapturedLaunch &capture : site.captures)
         if (tuneOn(capture) || interruption.signals || Clock::now() > start + lasting(seconds))
